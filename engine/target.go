@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+
+	"github.com/go-gl/gl/v4.3-core/gl"
+)
+
+// TargetDesc describes a target.
+type TargetDesc struct {
+	Width, Height int
+	Format        Format
+	HasDepth      bool
+	Samples       int  // above 1, multisampled; CopyTo resolves it
+	Smooth        bool // filter Color linearly
+}
+
+// Target is a picture to draw into, or for a compute shader to write as an image.
+// Its first row is the bottom one, and its colours are stored as written, with no conversion.
+type Target struct {
+	TargetDesc
+	Color *Texture
+	Depth *Texture // nil without HasDepth
+	id    uint32
+}
+
+// NewTarget makes a target whose content is undefined.
+func (d *Device) NewTarget(desc TargetDesc) (*Target, error) {
+	t := &Target{TargetDesc: desc}
+	gl.GenFramebuffers(1, &t.id)
+	if err := t.attach(d); err != nil {
+		t.Release()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Retarget makes *t a target that matches desc. One that is nil or differs is replaced.
+func (d *Device) Retarget(t **Target, desc TargetDesc) (err error) {
+	if *t == nil || (*t).TargetDesc != desc {
+		(*t).Release()
+		*t, err = d.NewTarget(desc)
+	}
+	return err
+}
+
+func (t *Target) attach(d *Device) (err error) {
+	gl.BindFramebuffer(gl.FRAMEBUFFER, t.id)
+	desc := TextureDesc{Width: t.Width, Height: t.Height, Format: t.Format, Samples: min(t.Samples, d.Limits.Samples), Smooth: t.Smooth}
+	if t.Color, err = d.NewTexture(desc); err != nil {
+		return err
+	}
+	gl.FramebufferTexture(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, t.Color.id, 0)
+	if t.HasDepth {
+		desc.Format, desc.Smooth = Depth32F, false
+		if t.Depth, err = d.NewTexture(desc); err != nil {
+			return err
+		}
+		gl.FramebufferTexture(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, t.Depth.id, 0)
+	}
+	if status := gl.CheckFramebufferStatus(gl.FRAMEBUFFER); status != gl.FRAMEBUFFER_COMPLETE {
+		return fmt.Errorf("this device cannot draw into %+v (status %#04x)", t.TargetDesc, status)
+	}
+	return check("making a target")
+}
+
+// Size returns the width and height.
+func (t *Target) Size() image.Point { return image.Pt(t.Width, t.Height) }
+
+// Clear fills a target that is not of an integer format with a colour, and sets its depth to the farthest.
+func (t *Target) Clear(c color.Color) error {
+	r, g, b, a := c.RGBA()
+	gl.BindFramebuffer(gl.FRAMEBUFFER, t.id)
+	gl.ClearColor(float32(r)/0xffff, float32(g)/0xffff, float32(b)/0xffff, float32(a)/0xffff)
+	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+	return check("clearing a target")
+}
+
+// CopyTo stretches the colours over another target. A multisampled one resolves into its own size.
+func (t *Target) CopyTo(to *Target) error {
+	filter := uint32(gl.LINEAR)
+	if t.Size() == to.Size() {
+		filter = gl.NEAREST
+	}
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.id)
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, to.id)
+	gl.BlitFramebuffer(0, 0, int32(t.Width), int32(t.Height), 0, 0, int32(to.Width), int32(to.Height), gl.COLOR_BUFFER_BIT, filter)
+	return check("copying a target")
+}
+
+// Image reads an RGBA8 target back, top row first.
+func (t *Target) Image() (*image.RGBA, error) {
+	img := image.NewRGBA(image.Rectangle{Max: t.Size()})
+	if err := t.Color.Read(img.Pix); err != nil {
+		return nil, err
+	}
+	spare := make([]byte, img.Stride)
+	for y := range t.Height / 2 {
+		top, bottom := img.Pix[y*img.Stride:][:img.Stride], img.Pix[(t.Height-1-y)*img.Stride:][:img.Stride]
+		copy(spare, top)
+		copy(top, bottom)
+		copy(bottom, spare)
+	}
+	return img, nil
+}
+
+// Release frees the target. It does nothing to one that is nil or already released.
+func (t *Target) Release() {
+	if t != nil && t.id != 0 {
+		gl.DeleteFramebuffers(1, &t.id)
+		t.Color.Release()
+		t.Depth.Release()
+		t.id = 0
+	}
+}
