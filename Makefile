@@ -1,0 +1,37 @@
+# Debian and Ubuntu packages. The first list is what the programs need, the second what the tests add.
+BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libgl-dev libegl-dev libgles2 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri \
+	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libvulkan-dev libwayland-dev
+TEST_PACKAGES := xvfb xdotool openbox mricron-data
+
+# egl keeps X11 out of the engine, and novulkan shortens the build. Plain `go build` works too.
+TAGS := egl,novulkan
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
+GO_BUILD := go build -tags $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)'
+LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+.PHONY: build run test lint clean prerequisites
+
+build: prerequisites
+	$(GO_BUILD) -o bin/ ./app/...
+
+run: build
+ifdef DISPLAY
+	bin/vitrine $(ARGS)
+else
+	bin/vitrine render $(or $(ARGS),example:head) -o workbench.png
+	@echo "There is no display, so a picture of the workbench was written to workbench.png."
+endif
+
+test:
+	@.ci/prerequisites $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	go test -tags $(TAGS) ./...
+
+lint: prerequisites
+	go vet -tags $(TAGS) ./...
+	go run $(LINTER) run --build-tags $(TAGS)
+
+prerequisites:
+	@.ci/prerequisites $(BUILD_PACKAGES)
+
+clean:
+	rm -rf bin workbench.png

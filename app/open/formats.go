@@ -1,0 +1,4 @@
+package open
+
+// The formats that the workbench and the command line read.
+import ()

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"vitrine/app/open"
+)
+
+func init() { subcommands = append(subcommands, infoCommand) }
+
+func infoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "info PATH...",
+		Short:   "Describe a dataset",
+		Example: "  vitrine info example:head\n  vitrine info scan.nii.gz --json",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	opts := loadFlags(cmd)
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		dataset, err := open.Dataset(cmd.Context(), *opts, paths...)
+		if err != nil {
+			return err
+		}
+		return append(report{{Name: "kind", Value: string(dataset.Kind())}}, dataset.Info()...).print(cmd.OutOrStdout(), *asJSON)
+	}
+	return cmd
+}
