@@ -1,0 +1,110 @@
+package host
+
+import (
+	"fmt"
+	"image"
+	"sync"
+
+	"gioui.org/gpu"
+	"gioui.org/op"
+	"gioui.org/shader"
+	"gioui.org/shader/gio"
+	"github.com/go-gl/gl/v4.3-core/gl"
+)
+
+// compositor draws the pictures, and Gio over them, into an sRGB framebuffer of its own.
+type compositor struct {
+	gio                     gpu.GPU
+	size                    image.Point
+	colors, target, scratch uint32
+}
+
+// prepareGL lends Gio its ES shaders, which desktop drivers accept: it has desktop ones on macOS only.
+var prepareGL = sync.OnceValue(func() error {
+	sources := []*shader.Sources{
+		&gio.Shader_blit_vert, &gio.Shader_cover_vert,
+		&gio.Shader_intersect_vert, &gio.Shader_intersect_frag, &gio.Shader_stencil_vert, &gio.Shader_stencil_frag,
+	}
+	for i := range gio.Shader_blit_frag {
+		sources = append(sources, &gio.Shader_blit_frag[i], &gio.Shader_cover_frag[i])
+	}
+	for _, source := range sources {
+		source.GLSL150 = source.GLSL100ES
+	}
+	return gl.Init()
+})
+
+func newCompositor() (_ *compositor, err error) {
+	if err := prepareGL(); err != nil {
+		return nil, fmt.Errorf("loading OpenGL: %w", err)
+	}
+	c := &compositor{}
+	var vertexArray uint32
+	gl.GenVertexArrays(1, &vertexArray)
+	gl.BindVertexArray(vertexArray)
+	if c.gio, err = gpu.New(gpu.OpenGL{Shared: true}); err != nil {
+		return nil, fmt.Errorf("starting the interface's renderer: %w", err)
+	}
+	gl.GetError() // Gio's probing leaves one behind
+	gl.GenRenderbuffers(1, &c.colors)
+	gl.GenFramebuffers(1, &c.target)
+	gl.GenFramebuffers(1, &c.scratch)
+	return c, nil
+}
+
+// draw returns when the GPU is done, so the pictures' textures are free to be drawn into again.
+func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
+	gl.BindFramebuffer(gl.FRAMEBUFFER, c.target)
+	if size != c.size {
+		c.size = size
+		gl.BindRenderbuffer(gl.RENDERBUFFER, c.colors)
+		gl.RenderbufferStorage(gl.RENDERBUFFER, gl.SRGB8_ALPHA8, int32(size.X), int32(size.Y))
+		gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, c.colors)
+		if gl.GetError() != gl.NO_ERROR {
+			return fmt.Errorf("this device cannot draw a picture of %d × %d pixels; choose a smaller size", size.X, size.Y)
+		}
+	}
+	gl.Disable(gl.FRAMEBUFFER_SRGB) // the background and the pictures are encoded already
+	gl.ClearColor(float32(frame.Background.R)/255, float32(frame.Background.G)/255, float32(frame.Background.B)/255, 1)
+	gl.Clear(gl.COLOR_BUFFER_BIT)
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, c.scratch)
+	for _, picture := range frame.Pictures {
+		gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, picture.Texture, 0)
+		c.blit(picture.Size, picture.Place)
+	}
+	gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, 0, 0)
+	if err := c.gio.Frame(ops, gpu.OpenGLRenderTarget{V: uint(c.target)}, size); err != nil {
+		return err
+	}
+	gl.Finish()
+	if code := gl.GetError(); code != gl.NO_ERROR {
+		return fmt.Errorf("OpenGL error %#04x while drawing the interface", code)
+	}
+	return nil
+}
+
+func (c *compositor) blit(from image.Point, to image.Rectangle) {
+	filter := uint32(gl.LINEAR)
+	if from == to.Size() {
+		filter = gl.NEAREST
+	}
+	gl.BlitFramebuffer(0, 0, int32(from.X), int32(from.Y),
+		int32(to.Min.X), int32(c.size.Y-to.Max.Y), int32(to.Max.X), int32(c.size.Y-to.Min.Y), gl.COLOR_BUFFER_BIT, filter)
+}
+
+// present copies the frame to the window.
+func (c *compositor) present() {
+	gl.Disable(gl.FRAMEBUFFER_SRGB)
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, c.target)
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, 0)
+	c.blit(c.size, image.Rectangle{Max: c.size})
+}
+
+func (c *compositor) image() *image.RGBA {
+	img := image.NewRGBA(image.Rectangle{Max: c.size})
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, c.target)
+	for y := range c.size.Y { // row by row, as OpenGL's first is the bottom one
+		gl.ReadPixels(0, int32(c.size.Y-1-y), int32(c.size.X), 1, gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(img.Pix[y*img.Stride:]))
+	}
+	return img
+}
