@@ -74,6 +74,9 @@ func (p *Program) Draw(draw Draw, args Args) error {
 	if draw.Count <= 0 {
 		return nil
 	}
+	if draw.Indexes != nil && draw.Instances > 1 {
+		return fmt.Errorf("shader %s: a draw takes indexes or instances, not both", p.name)
+	}
 	defer detachVertexInputs()
 	if err := p.use(args); err != nil {
 		return err
@@ -109,7 +112,8 @@ func (draw Draw) submit() {
 		return
 	}
 	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, draw.Indexes.id)
-	gl.DrawElementsInstancedBaseVertex(mode, count, gl.UNSIGNED_INT, gl.PtrOffset(4*draw.First), instances, int32(draw.BaseVertex))
+	// go-gl's instanced form takes the offset as a pointer, which cgo's checks can mistake for one into Go's memory.
+	gl.DrawElementsBaseVertexWithOffset(mode, count, gl.UNSIGNED_INT, uintptr(4*draw.First), int32(draw.BaseVertex))
 }
 
 // detachVertexInputs keeps a buffer that this draw read from being read by the next, which may write it.

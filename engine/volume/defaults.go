@@ -1,0 +1,118 @@
+package volume
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sort"
+)
+
+// poll is the sorted values of some voxels picked at random. Unlike the histogram, outliers cannot squeeze it.
+type poll []float64
+
+const pollSize = 1 << 15
+
+// takePoll also reports whether the volume looks like labels: whole numbers, mostly equal to their neighbours'.
+func (v *Volume) takePoll() (values poll, labels bool) {
+	random, dims := rand.New(rand.NewPCG(1, 2)), v.Data.Dims
+	foreground, repeated, whole := 0, 0, true
+	for range pollSize {
+		x, y, z := random.IntN(dims[0]), random.IntN(dims[1]), random.IntN(dims[2])
+		value := v.Data.At(v.Frame, x, y, z)
+		if !(value >= v.Min && value <= v.Max) {
+			continue
+		}
+		values = append(values, value)
+		if value > v.Min {
+			foreground++
+			whole = whole && value == math.Trunc(value)
+			if value == v.Data.At(v.Frame, (x+1)%dims[0], y, z) {
+				repeated++
+			}
+		}
+	}
+	slices.Sort(values)
+	return values, v.Min == 0 && whole && 10*repeated > 7*foreground
+}
+
+func (p poll) quantile(q float64) float64 { return p[int(q*float64(len(p)-1))] }
+
+func (p poll) above(value float64) poll {
+	return p[sort.Search(len(p), func(i int) bool { return p[i] > value }):]
+}
+
+func (p poll) share(lo, hi float64) float64 {
+	return float64(len(p.above(lo))-len(p.above(hi))) / float64(len(p))
+}
+
+// otsu returns the level midway between the two classes that Otsu's method finds.
+func (p poll) otsu(ceiling float64) float64 {
+	var total, below, best float64
+	for _, value := range p {
+		total += min(value, ceiling) - p[0]
+	}
+	level := p[0]
+	for i := 1; i < len(p); i++ {
+		below += min(p[i-1], ceiling) - p[0]
+		lows, highs := float64(i), float64(len(p)-i)
+		lowMean, highMean := below/lows, (total-below)/highs
+		if spread := math.Sqrt(lows*highs) * (highMean - lowMean); p[i] > p[i-1] && spread > best {
+			best, level = spread, p[0]+(lowMean+highMean)/2
+		}
+	}
+	return level
+}
+
+// Hounsfield units, in which CT scans are calibrated.
+const (
+	hounsfieldAir  = -1000
+	hounsfieldSkin = -400
+	hounsfieldBone = 300
+)
+
+func (v *Volume) chooseDefaults() {
+	v.DefaultLevel, v.DefaultWindow = v.Min/2+v.Max/2, [2]float64{v.Min, v.Max}
+	if v.Min == v.Max {
+		margin := max(math.Abs(v.Min), 1) / 2
+		v.DefaultWindow = [2]float64{v.Min - margin, v.Max + margin}
+		return
+	}
+	if !slices.ContainsFunc(v.Histogram[1:histogramBins-1], func(count uint64) bool { return count > 0 }) && v.Histogram[histogramBins-1] > 8 {
+		return // a mask
+	}
+	values, labels := v.takePoll()
+	if len(values) == 0 || values[0] == values[len(values)-1] {
+		return
+	}
+	foreground := values.above(values[0])
+	lo, hi := values.quantile(0.002), foreground.quantile(0.998)
+	switch {
+	case values.share(hounsfieldAir-100, hounsfieldAir+100) > 0.03 && values.share(-150, 150) > 0.03 && values.quantile(0.999) > 100:
+		v.DefaultLevel, v.DefaultWindow = hounsfieldSkin, [2]float64{-160, 240}
+		if values.share(hounsfieldBone, v.Max) > 0.002 {
+			v.DefaultLevel = hounsfieldBone
+		}
+		return
+	case labels:
+		v.DefaultLevel = 0.5
+		return
+	case lo < 0 && hi > 0 && math.Abs(values.quantile(0.5)) < min(-lo, hi)/4:
+		// A signed map is noise around zero, with what matters in its tail.
+		v.DefaultLevel = values.above(0).otsu(hi)
+	default:
+		v.DefaultLevel = values.above(math.Nextafter(lo, math.Inf(-1))).otsu(hi)
+	}
+	if lo < hi {
+		v.DefaultWindow = [2]float64{lo, hi}
+	}
+	v.DefaultLevel = roundWithin(v.DefaultLevel, v.DefaultWindow[1]-v.DefaultWindow[0])
+}
+
+// roundWithin keeps the digits of x that matter on a scale of this width.
+func roundWithin(x, width float64) float64 {
+	digits := 2 - int(math.Floor(math.Log10(width)))
+	if digits < 0 {
+		return math.Round(x/math.Pow10(-digits)) * math.Pow10(-digits)
+	}
+	return math.Round(x*math.Pow10(min(digits, 300))) / math.Pow10(min(digits, 300))
+}
