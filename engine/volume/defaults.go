@@ -101,6 +101,10 @@ func (v *Volume) chooseDefaults() {
 		v.DefaultLevel = values.above(0).otsu(hi)
 	default:
 		v.DefaultLevel = values.above(math.Nextafter(lo, math.Inf(-1))).otsu(hi)
+		// In a masked scan a level below all tissue would show the mask's staircase, and not the anatomy.
+		if foreground.quantile(0.02) > v.DefaultLevel && foreground.quantile(0.15) < foreground.quantile(0.5) {
+			v.DefaultLevel, lo = foreground.quantile(0.15), (lo+foreground.quantile(0.02))/2
+		}
 	}
 	if lo < hi {
 		v.DefaultWindow = [2]float64{lo, hi}

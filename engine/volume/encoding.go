@@ -18,7 +18,8 @@ type encoding struct {
 	verbatim     bool // the samples are the texels already
 }
 
-func chooseEncoding(source *data.Volume, finite interval) encoding {
+func chooseEncoding(source *data.Volume, found *surveyed) encoding {
+	finite := found.finite
 	e := encoding{source: source.Type, format: engine.R32F, gain: math.Copysign(1, source.Slope)}
 	switch size, width := source.Type.Size(), finite.hi-finite.lo; {
 	case source.Type.Integer() && width <= math.MaxUint32:
@@ -33,8 +34,11 @@ func chooseEncoding(source *data.Volume, finite interval) encoding {
 		if width < math.Abs(finite.lo) {
 			e.origin = finite.lo
 		}
-		_, exponent := math.Frexp(max(math.Abs(finite.lo-e.origin), math.Abs(finite.hi-e.origin)))
-		e.gain = math.Ldexp(e.gain, min(40-exponent, 1000))
+		// Huge values among ordinary ones are fill values, and may as well become infinite.
+		if largest := max(math.Abs(finite.lo-e.origin), math.Abs(finite.hi-e.origin)); largest < 1 || !found.hasOrdinary() {
+			_, exponent := math.Frexp(largest)
+			e.gain = math.Ldexp(e.gain, min(40-exponent, 1000))
+		}
 	}
 	e.verbatim = e.origin == 0 && e.gain == 1 && e.format.Bytes() == source.Type.Size()
 	return e

@@ -38,7 +38,7 @@ func (r *Renderer) Pick(volume *Volume, scene Scene, x, y, aspect float64) (worl
 		return world, false, err
 	}
 	inEye := mgl64.Vec3{x * s.lens().X(), y * s.lens().Y(), -1}.Mul(float64(texel[0]))
-	return mgl64.TransformCoordinate(inEye, volume.Data.Affine.Mul4(s.voxelToEye.Inv())), true, nil
+	return mgl64.TransformCoordinate(inEye, volume.Data.Affine.Mul4(inverse(s.voxelToEye))), true, nil
 }
 
 // cast fills hits, whose middle is at the screen position centre.
@@ -52,7 +52,7 @@ func (r *Renderer) cast(ctx context.Context, hits *engine.Target, volume *Volume
 		return hits.Clear(color.Transparent)
 	}
 	maps.Copy(args, engine.Args{
-		"eyeToVoxel": s.voxelToEye.Inv(), "gradientToEye": s.rotation.Mul3(gradientToWorld(volume.Data)),
+		"eyeToVoxel": inverse(s.voxelToEye), "gradientToEye": s.rotation.Mul3(gradientToWorld(volume.Data)),
 		"lens": s.lens(), "centre": centre, "near": s.near,
 	})
 	return r.paint(ctx, "volume/raycast.comp", volume.encoding.defines(), hits, args)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 
 	"vitrine/engine"
@@ -37,6 +38,12 @@ type surveyed struct {
 	dims   [3]int // in blocks
 	blocks []interval
 	finite interval
+}
+
+// hasOrdinary says whether some block ends on a sample that is neither 0 nor huge.
+func (s *surveyed) hasOrdinary() bool {
+	ordinary := func(sample float64) bool { return sample != 0 && math.Abs(sample) < 0x1p64 }
+	return slices.ContainsFunc(s.blocks, func(block interval) bool { return ordinary(block.lo) || ordinary(block.hi) })
 }
 
 // onAllCores is parallel.For, pausing between rounds so that the device's thread can run urgent jobs.

@@ -67,7 +67,7 @@ func (v *Volume) upload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	v.encoding = chooseEncoding(v.Data, found.finite)
+	v.encoding = chooseEncoding(v.Data, found)
 	a, b := found.finite.lo*v.Data.Slope+v.Data.Intercept, found.finite.hi*v.Data.Slope+v.Data.Intercept
 	v.Min, v.Max = min(a, b), max(a, b)
 	progress.Report(ctx, 0.3)

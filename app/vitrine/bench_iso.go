@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"image/color"
+	"path/filepath"
+
+	"vitrine/engine"
+	"vitrine/engine/data"
+	"vitrine/engine/view"
+	"vitrine/engine/volume"
+	"vitrine/loaders"
+)
+
+func init() {
+	workloads["isosurface"] = benchIsosurface
+	workloads["iso-frame"] = benchIsoFrame
+}
+
+func (b *bench) gyroid(ctx context.Context) (*volume.Volume, error) {
+	source, err := openVolume(ctx, loaders.Options{}, filepath.Join(b.dir, "gyroid.npy"))
+	if err != nil {
+		return nil, err
+	}
+	return volume.Upload(ctx, b.dev, source, 0)
+}
+
+// benchLevels gives each run a level of its own, as a drag does, and the last the peers' level.
+func benchLevels() (next func() float64) {
+	left := 1 + benchRuns
+	return func() float64 {
+		left--
+		return 0.1 - 0.002*float64(left)
+	}
+}
+
+func benchIsosurface(ctx context.Context, b *bench) error {
+	gyroid, err := b.gyroid(ctx)
+	if err != nil {
+		return err
+	}
+	surface, level := volume.NewSurface(gyroid, volume.ChooseBackend(b.dev)), benchLevels()
+	return b.measure(func() (any, error) {
+		err := surface.Extract(ctx, level(), nil)
+		return surface.Triangles, err
+	}, data.Field{Name: "backend", Value: surface.Backend().String()})
+}
+
+// benchIsoFrame's result is the number of pixels that show the surface.
+func benchIsoFrame(ctx context.Context, b *bench) error {
+	gyroid, err := b.gyroid(ctx)
+	if err != nil {
+		return err
+	}
+	target, err := b.dev.NewTarget(engine.TargetDesc{Width: 1920, Height: 1080})
+	if err != nil {
+		return err
+	}
+	lo, hi := gyroid.Data.Bounds()
+	scene := volume.Scene{Camera: view.DefaultCamera().Fit(lo, hi, 1920.0/1080), Background: color.Transparent}
+	renderer, level := volume.NewRenderer(b.dev), benchLevels()
+	times, _, err := b.sample(benchRuns, func() (any, error) {
+		scene.Level = level()
+		return nil, renderer.RayCast(ctx, target, gyroid, scene)
+	})
+	if err != nil {
+		return err
+	}
+	picture, err := target.Image()
+	if err != nil {
+		return err
+	}
+	covered := 0
+	for alpha := 3; alpha < len(picture.Pix); alpha += 4 {
+		covered += int(picture.Pix[alpha] / 255)
+	}
+	return b.report(times[len(times)/2], covered)
+}

@@ -1,0 +1,172 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"vitrine/app/open"
+	"vitrine/engine"
+	"vitrine/engine/data"
+	"vitrine/engine/feedback"
+	"vitrine/engine/volume"
+	"vitrine/internal/format"
+	"vitrine/internal/output"
+	"vitrine/loaders"
+	"vitrine/loaders/mesh"
+)
+
+func init() { subcommands = append(subcommands, isoCommand) }
+
+// isoJob is what `vitrine iso` was asked for. Nil leaves the choice to the engine.
+type isoJob struct {
+	level   *float64
+	backend *feedback.Backend
+	region  *data.Box
+	capped  bool
+	frame   int
+	out     string
+}
+
+func isoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "iso PATH",
+		Short:   "Extract an isosurface, measure it and save it as a mesh",
+		Example: "  vitrine iso example:head --level 135 --cap -o skull.stl\n  vitrine iso scan.nii.gz --region 0,0,40,255,255,90 --json",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	opts, job := loadFlags(cmd), isoFlags(cmd)
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if job.out != "" {
+			if _, err := checkOutput(job.out, paths, ".stl", ".ply"); err != nil {
+				return err
+			}
+		}
+		source, err := openVolume(cmd.Context(), *opts, paths...)
+		if err != nil {
+			return err
+		}
+		surface, fields, err := job.extract(cmd.Context(), source, cmd.ErrOrStderr())
+		if err != nil {
+			return fmt.Errorf("%s: %w", paths[0], err)
+		}
+		if err := job.save(surface); err != nil {
+			return err
+		}
+		return fields.print(cmd.OutOrStdout(), *asJSON)
+	}
+	return cmd
+}
+
+func isoFlags(cmd *cobra.Command) *isoJob {
+	job, flags := &isoJob{}, cmd.Flags()
+	flags.Func("level", "`value` that the surface passes through (default: chosen from the data)", func(text string) error {
+		level, err := strconv.ParseFloat(text, 64)
+		if job.level = &level; err != nil || math.IsNaN(level) || math.IsInf(level, 0) {
+			return errors.New("give a number, such as 0.5")
+		}
+		return nil
+	})
+	flags.Func("backend", "run the stages by this `means`: feedback or compute (default: chosen for the device)", func(name string) error {
+		backend, err := feedback.ParseBackend(name)
+		job.backend = &backend
+		return err
+	})
+	flags.Func("region", "only this box of voxel indexes, ends included: `x0,y0,z0,x1,y1,z1`", func(text string) error {
+		job.region = &data.Box{}
+		lo, hi := &job.region.Min, &job.region.Max
+		_, err := fmt.Sscanf(text+"\n", "%g,%g,%g,%g,%g,%g\n", &lo[0], &lo[1], &lo[2], &hi[0], &hi[1], &hi[2])
+		if ordered := lo[0] < hi[0] && lo[1] < hi[1] && lo[2] < hi[2]; err != nil || !ordered {
+			return errors.New("give the least x, y and z and then the greatest, like 0,0,40,255,255,90")
+		}
+		return nil
+	})
+	flags.BoolVar(&job.capped, "cap", false, "close the surface at the faces of the volume or region")
+	flags.IntVar(&job.frame, "frame", 0, "which frame of a series, from 0")
+	flags.StringVarP(&job.out, "output", "o", "", "write the mesh to this .stl or .ply `file`")
+	return job
+}
+
+func openVolume(ctx context.Context, opts loaders.Options, paths ...string) (*data.Volume, error) {
+	dataset, err := open.Dataset(ctx, opts, paths...)
+	if err != nil {
+		return nil, err
+	}
+	source, ok := dataset.(*data.Volume)
+	if !ok {
+		return nil, fmt.Errorf("%s: it opens as %s, and only a volume has an isosurface", paths[0], dataset.Kind())
+	}
+	return source, nil
+}
+
+func (job *isoJob) extract(ctx context.Context, source *data.Volume, warnings io.Writer) (*data.Mesh, report, error) {
+	dev, err := engine.Open(engine.Options{})
+	if err != nil {
+		return nil, nil, err
+	}
+	defer dev.Close()
+	uploaded, err := volume.Upload(ctx, dev, source, job.frame)
+	if err != nil {
+		return nil, nil, err
+	}
+	level := *cmp.Or(job.level, &uploaded.DefaultLevel)
+	if job.backend == nil {
+		job.backend = new(volume.ChooseBackend(dev))
+	}
+	surface := volume.NewSurface(uploaded, *job.backend)
+	surface.Cap = job.capped
+	start := time.Now()
+	if err := errors.Join(surface.Extract(ctx, level, job.region), dev.Finish()); err != nil {
+		return nil, nil, err
+	}
+	took := time.Since(start)
+	if surface.Triangles == 0 {
+		fmt.Fprintf(warnings, "vitrine: level %s gives no surface; the volume is %s, with values from %s to %s\n",
+			format.Number(level), source.Summary(), format.Number(uploaded.Min), format.Number(uploaded.Max))
+	}
+	extracted, err := surface.Read(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return extracted, slices.Concat(
+		report{{Name: "level", Value: level}, {Name: "backend", Value: job.backend.String()}},
+		describeMesh(extracted),
+		report{{Name: "ms", Value: milliseconds(took)}},
+	), nil
+}
+
+func describeMesh(m *data.Mesh) report {
+	area, enclosed := m.Measure()
+	var lo, hi any
+	if bounds := m.Bounds(); len(m.Triangles) > 0 {
+		lo, hi = bounds.Min, bounds.Max
+	}
+	return report{
+		{Name: "triangles", Value: len(m.Triangles)},
+		{Name: "vertices", Value: len(m.Positions)},
+		{Name: "area", Value: area},
+		{Name: "volume", Value: math.Abs(enclosed)},
+		{Name: "bounds_min", Value: lo},
+		{Name: "bounds_max", Value: hi},
+	}
+}
+
+func (job *isoJob) save(m *data.Mesh) error {
+	if job.out == "" {
+		return nil
+	}
+	write, err := mesh.WriterFor(job.out)
+	if err != nil {
+		return err
+	}
+	return output.Write(job.out, func(w io.Writer) error { return write(w, m) })
+}
