@@ -1,4 +1,7 @@
 package open
 
 // The formats that the workbench and the command line read.
-import ()
+import (
+	_ "vitrine/loaders/nifti" // registers itself
+	_ "vitrine/loaders/numpy" // registers itself
+)

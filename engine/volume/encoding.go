@@ -101,9 +101,12 @@ func (v *Volume) field(level float64, box lattice) (engine.Args, error) {
 	exact := min(max(v.texelOf(level), -math.MaxFloat32), math.MaxFloat32)
 	var whole, fraction float64
 	if v.Data.Type.Size() < 8 || v.encoding.format != engine.R32F {
-		// A level that equals a voxel's value must find its texel again, whatever the scaling rounded.
-		if near := v.encoding.nearest(exact); (near/v.encoding.gain+v.encoding.origin)*v.Data.Slope+v.Data.Intercept == level {
-			exact = near
+		// The nearest texel's value decides its side, whatever undoing the scaling has rounded.
+		near := v.encoding.nearest(exact)
+		if (near/v.encoding.gain+v.encoding.origin)*v.Data.Slope+v.Data.Intercept >= level {
+			exact = min(exact, near)
+		} else {
+			exact = max(exact, math.Nextafter(near, math.Inf(1)))
 		}
 		whole, fraction = v.encoding.split(exact)
 	} else {

@@ -119,7 +119,7 @@ var noises = []func(*rapid.T, [3]int) *data.Volume{
 	noise[uint64](1<<45, 1<<45+1, 1<<45+7), noise[int64](-1<<50, 0, 1<<50),
 	noise[float32](-0.7, 0.1, 0.7, 3), noise[float32](1e-20, 2e-20, 3e-20),
 	noise(1, 2, float32(math.NaN()), float32(math.Inf(1)), float32(math.Inf(-1))), noise(float32(math.NaN())),
-	noise(1e9, 1e9+0.1, 1e9+0.3), noise(-1e-200, 1e-200, 7e-200), noise(1e200, -3e200, 2e200, math.NaN()), noise[uint8](7),
+	noise(1e9, 1e9+0.1, 1e9+0.3), noise(-1e-200, 1e-200, 6e-200), noise(1e200, -3e200, 2e200, math.NaN()), noise[uint8](7),
 }
 
 func anyCase(t *rapid.T) (source *data.Volume, level float64, lo, hi [3]int) {
