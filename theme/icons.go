@@ -60,3 +60,13 @@ func (th *Theme) SizedIcon(icon *widget.Icon, size unit.Dp, c color.NRGBA) layou
 		return th.icons[look].Layout(gtx, c)
 	}
 }
+
+var kindIcons = map[string]*widget.Icon{
+	"volume":    NewIcon(icons.MapsLayers),
+	"table":     NewIcon(icons.ImageGridOn),
+	"events":    NewIcon(icons.ActionHistory),
+	"particles": NewIcon(icons.ImageGrain),
+}
+
+// KindIcon returns the icon of a kind of dataset.
+func KindIcon(kind string) *widget.Icon { return kindIcons[kind] }

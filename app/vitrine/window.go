@@ -1,7 +1,56 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"vitrine/app"
+	"vitrine/engine"
+	"vitrine/internal/host"
+)
+
+var windowSize = image.Pt(1280, 800)
 
 func windowCommand() *cobra.Command {
-	return &cobra.Command{Use: "vitrine", Short: "A workbench for volumes, tables, event logs and simulations"}
+	cmd := &cobra.Command{
+		Use:     "vitrine [PATH...]",
+		Short:   "A workbench for volumes, tables, event logs and simulations",
+		Long:    "Vitrine opens its window on the files and folders given. The subcommands need no display.",
+		Example: "  vitrine example:head\n  vitrine scan.nii.gz",
+		Args:    cobra.ArbitraryArgs,
+	}
+	opts := loadFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		return runWindow(cmd.Context(), app.Config{}, func(workbench *app.App) { workbench.Open(*opts, paths...) })
+	}
+	return cmd
+}
+
+// runWindow shows a workbench, after start has set it up, until the user closes it.
+func runWindow(ctx context.Context, config app.Config, start func(*app.App)) error {
+	window, err := host.OpenWindow("vitrine", windowSize)
+	if errors.Is(err, host.ErrNoDisplay) {
+		return fmt.Errorf("%w; run it on a desktop, or write a picture with `vitrine render`", host.ErrNoDisplay)
+	} else if err != nil {
+		return &engine.UnsupportedError{Found: "a display without OpenGL (" + err.Error() + ")"}
+	}
+	defer window.Close()
+	if config.GPU, err = engine.StartWorker(engine.Options{Context: window.Shared()}); err != nil {
+		return err
+	}
+	defer config.GPU.Close()
+	config.Wake, config.Interactive = window.Wake, true
+	if home, err := os.UserConfigDir(); err == nil {
+		config.Home = filepath.Join(home, "vitrine")
+	}
+	workbench := app.New(config)
+	defer workbench.Close()
+	start(workbench)
+	return window.Run(ctx, workbench)
 }

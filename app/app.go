@@ -1,0 +1,162 @@
+// Package app is the workbench: it opens datasets, docks the panels, and runs the menus and the frame.
+package app
+
+import (
+	"context"
+	"sync"
+
+	"gioui.org/layout"
+
+	"vitrine/app/browse"
+	"vitrine/engine"
+	"vitrine/internal/host"
+	"vitrine/panels"
+	"vitrine/panels/state"
+	"vitrine/theme"
+)
+
+// Config is what a workbench runs on.
+type Config struct {
+	GPU *engine.Worker
+	// Wake asks the host for a frame, from any goroutine.
+	Wake func()
+	// Interactive is set where somebody watches and gives input.
+	Interactive bool
+	// Home is the folder for settings. With none, nothing is read or kept.
+	Home string
+	// Only names the one panel to show, with nothing around it.
+	Only string
+}
+
+// App is a workbench. It implements host.UI and panels.Workbench, and belongs to one goroutine.
+type App struct {
+	config   Config
+	theme    *theme.Theme
+	store    state.Store
+	lifetime *panels.Scope
+	settings settings
+
+	loaded    map[string]*panels.Dataset // by ID
+	instances map[string]*instance       // by tab
+
+	frame      *host.Frame
+	unfinished bool
+	postedMu   sync.Mutex
+	posted     []func()
+
+	tasks   tasks
+	notices notices
+	dock    dockView
+	menuBar menuBar
+	welcome welcome
+	browser browse.Dialog
+	chooser chooser
+	help    help
+}
+
+// New makes a workbench with nothing open.
+func New(config Config) *App {
+	a := &App{
+		config: config, theme: theme.New(), frame: &host.Frame{},
+		loaded: map[string]*panels.Dataset{}, instances: map[string]*instance{},
+	}
+	a.lifetime = panels.NewScope(context.Background(), a)
+	a.loadSettings()
+	return a
+}
+
+// Close stops all work, and waits until no file is half written.
+func (a *App) Close() {
+	for _, panel := range a.instances {
+		panel.env.End()
+	}
+	for _, dataset := range a.loaded {
+		dataset.End()
+	}
+	a.lifetime.End()
+	a.tasks.running.Wait()
+	// A job of its own marks the point where the releases before it have run.
+	_ = a.GPU().Do(context.Background(), func(context.Context, *engine.Device) error { return nil })
+}
+
+// Layout handles a frame's input, and describes the frame.
+func (a *App) Layout(gtx layout.Context, frame *host.Frame) {
+	a.frame, a.unfinished = frame, false
+	a.theme.Begin(theme.Input{Window: gtx.Constraints.Max, Pointer: frame.Pointer, Held: frame.Held, Presses: frame.Presses})
+	a.runPosted()
+	a.endWhatIsClosed()
+	revision := a.store.Revision()
+
+	if a.config.Only != "" {
+		a.layoutPanel(gtx, a.config.Only, theme.Bounds(gtx))
+	} else {
+		a.layoutWindow(gtx)
+	}
+
+	frame.Background, frame.Title = a.theme.Viewport, "Vitrine"
+	if active, ok := a.store.Workspace().Active(""); ok {
+		frame.Title = active.Name + " — Vitrine"
+	}
+	frame.Stale = a.store.Revision() != revision
+}
+
+func (a *App) layoutWindow(gtx layout.Context) {
+	space := theme.Bounds(gtx)
+	menuBar, statusBar := theme.CutTop(&space, gtx.Dp(theme.BarHeight)), theme.CutBottom(&space, gtx.Dp(theme.StatusLine))
+	if len(a.store.Workspace().Datasets) == 0 {
+		a.dock.visible = nil
+		theme.In(gtx, space, a.welcomeScreen())
+	} else {
+		a.layoutDock(gtx, space)
+	}
+	a.layoutStatus(gtx, statusBar)
+	a.layoutMenuBar(gtx, menuBar)
+	a.layoutNotices(gtx, space)
+	a.layoutHelp(gtx)
+	a.layoutChooser(gtx)
+	a.browser.Layout(gtx, a.theme, a.lifetime)
+	a.theme.Shortcuts(gtx, a.shortcuts())
+}
+
+// Settled reports whether the last frame showed all that there is to show.
+func (a *App) Settled() bool {
+	a.postedMu.Lock()
+	defer a.postedMu.Unlock()
+	return !a.unfinished && len(a.tasks.list) == 0 && len(a.posted) == 0
+}
+
+// Post runs f on the interface's goroutine, before a new frame.
+func (a *App) Post(f func()) {
+	a.postedMu.Lock()
+	a.posted = append(a.posted, f)
+	a.postedMu.Unlock()
+	a.config.Wake()
+}
+
+func (a *App) runPosted() {
+	a.postedMu.Lock()
+	posted := a.posted
+	a.posted = nil
+	a.postedMu.Unlock()
+	for _, f := range posted {
+		f()
+	}
+}
+
+// Store returns the workspace's store.
+func (a *App) Store() *state.Store { return &a.store }
+
+// GPU returns the engine's worker.
+func (a *App) GPU() *engine.Worker { return a.config.GPU }
+
+// Frame returns the frame being laid out.
+func (a *App) Frame() *host.Frame { return a.frame }
+
+// Interactive reports whether somebody watches.
+func (a *App) Interactive() bool { return a.config.Interactive }
+
+// Lifetime returns the scope that ends with the workbench.
+func (a *App) Lifetime() *panels.Scope { return a.lifetime }
+
+// Unfinished says that this frame shows something that is still being computed.
+func (a *App) Unfinished() { a.unfinished = true }

@@ -1,0 +1,157 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"vitrine/app/open"
+	"vitrine/engine/data"
+	"vitrine/internal/progress"
+	"vitrine/loaders"
+	"vitrine/panels"
+	"vitrine/panels/state"
+)
+
+// Drop opens what was dropped on the window.
+func (a *App) Drop(paths []string) { a.Open(loaders.Options{}, paths...) }
+
+// Open loads files, folders and examples in the background.
+func (a *App) Open(opts loaders.Options, paths ...string) {
+	if len(paths) == 0 {
+		return
+	}
+	paths = absolute(paths)
+	a.Start(a.lifetime.Ctx, "Looking at "+open.Name(paths), func(context.Context) (func(), error) {
+		lists := open.Split(opts, paths...)
+		return func() { a.openSome(opts, lists) }, nil
+	})
+}
+
+func absolute(paths []string) []string {
+	paths = slices.Clone(paths)
+	for i, path := range paths {
+		if whole, err := filepath.Abs(path); err == nil && !open.IsExample(path) {
+			paths[i] = whole
+		}
+	}
+	return paths
+}
+
+// openSome asks first where there are so many datasets that loading all could fill the memory.
+func (a *App) openSome(opts loaders.Options, lists [][]string) {
+	const many = 8
+	if len(lists) <= many || !a.Interactive() {
+		a.openAll(opts, lists)
+		return
+	}
+	choices := []choice{{name: "Open all of them", choose: func() { a.openAll(opts, lists) }}}
+	for _, paths := range lists {
+		choices = append(choices, choice{open.Name(paths), filepath.Dir(paths[0]), func() { a.openAll(opts, [][]string{paths}) }})
+	}
+	a.chooser.ask(fmt.Sprintf("There are %d datasets here", len(lists)), "", choices)
+}
+
+// openAll loads datasets one after another, so that they come in order. One that fails stops no other.
+func (a *App) openAll(opts loaders.Options, lists [][]string) {
+	title := fmt.Sprintf("Opening %d datasets", len(lists))
+	if len(lists) == 1 {
+		title = "Opening " + open.Name(lists[0])
+	}
+	a.Start(a.lifetime.Ctx, title, func(ctx context.Context) (func(), error) {
+		var shown []func()
+		for i, paths := range lists {
+			part := progress.Span(ctx, float64(i)/float64(len(lists)), float64(i+1)/float64(len(lists)))
+			content, err := open.Dataset(part, opts, paths...)
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			if err != nil {
+				a.Post(func() { a.failToOpen(paths, err) })
+				continue
+			}
+			shown = append(shown, func() { a.add(opts, paths, content) })
+		}
+		// They appear together, as a panel may make more of several tables than of the first.
+		return func() {
+			for _, show := range shown {
+				show()
+			}
+		}, nil
+	})
+}
+
+func (a *App) failToOpen(paths []string, err error) {
+	ambiguous, ok := errors.AsType[*loaders.ChoiceError](err)
+	if !ok || !a.Interactive() {
+		a.Fail(err)
+		return
+	}
+	var choices []choice
+	for _, c := range ambiguous.Choices {
+		choices = append(choices, choice{c.Value, c.Detail, func() { a.openAll(c.Options, [][]string{paths}) }})
+	}
+	a.chooser.ask("Open "+open.Name(paths), sentence(ambiguous.Cause)+" Choose one:", choices)
+}
+
+// add shows a loaded dataset. One that is open already gets the new content, and keeps its views.
+func (a *App) add(opts loaders.Options, paths []string, content data.Dataset) {
+	options, _ := json.Marshal(opts) // plain strings and numbers
+	entry := state.Dataset{Name: open.Name(paths), Kind: content.Kind(), Paths: paths, Options: options}
+	if opts.Array+opts.Series != "" {
+		entry.Name += " · " + opts.Array + opts.Series
+	}
+	a.store.Do(state.Command{Label: "Open " + entry.Name, Apply: func(w *state.Workspace) {
+		i := slices.IndexFunc(w.Datasets, func(d state.Dataset) bool {
+			return slices.Equal(d.Paths, paths) && bytes.Equal(d.Options, options) && d.Kind == entry.Kind
+		})
+		if i < 0 {
+			entry.ID = w.Add(entry)
+		} else {
+			entry = w.Datasets[i]
+			w.Use(entry.ID)
+		}
+		showActive(w)
+	}})
+	a.setContent(entry, content)
+	a.remember(paths, opts)
+}
+
+func (a *App) setContent(entry state.Dataset, content data.Dataset) {
+	old := a.loaded[entry.ID]
+	a.loaded[entry.ID] = &panels.Dataset{Dataset: entry, Scope: panels.NewScope(a.lifetime.Ctx, a), Data: content}
+	if old != nil {
+		a.endWhatIsClosed() // its panels go first
+		old.End()
+	}
+}
+
+// Datasets lists those that are loaded, in the order of opening.
+func (a *App) Datasets() (list []*panels.Dataset) {
+	for _, entry := range a.store.Workspace().Datasets {
+		if dataset := a.loaded[entry.ID]; dataset != nil {
+			list = append(list, dataset)
+		}
+	}
+	return list
+}
+
+// Activate shows a dataset.
+func (a *App) Activate(id string) {
+	a.store.Do(state.Command{Label: "Switch the dataset", Apply: func(w *state.Workspace) {
+		w.Use(id)
+		showActive(w)
+	}})
+}
+
+// CloseDataset closes a dataset, and frees its memory.
+func (a *App) CloseDataset(id string) {
+	a.store.Do(state.Command{Label: "Close a dataset", Apply: func(w *state.Workspace) {
+		w.Remove(id)
+		showActive(w)
+	}})
+}

@@ -1,0 +1,90 @@
+package app
+
+import (
+	"image"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"gioui.org/io/pointer"
+	"gioui.org/layout"
+	"gioui.org/op"
+
+	"vitrine/theme"
+)
+
+type notices struct{ log []*notice }
+
+// notice is a message in the window's corner. An error stays until it is dismissed.
+type notice struct {
+	text      string
+	err       error
+	at        time.Time
+	dismissed bool
+	area      theme.Area
+	close     theme.Button
+}
+
+const (
+	remarkLasts  = 6 * time.Second
+	noticesShown = 4
+	noticesKept  = 200
+)
+
+// Fail shows an error.
+func (a *App) Fail(err error) { a.notices.add(&notice{text: err.Error(), err: err}) }
+
+// Inform shows a remark for a few seconds.
+func (a *App) Inform(text string) { a.notices.add(&notice{text: text}) }
+
+// Errors returns the errors that were shown, oldest first.
+func (a *App) Errors() (errs []error) {
+	for _, n := range a.notices.log {
+		if n.err != nil {
+			errs = append(errs, n.err)
+		}
+	}
+	return errs
+}
+
+func (s *notices) add(n *notice) {
+	n.at = time.Now()
+	s.log = append(slices.DeleteFunc(s.log, func(old *notice) bool { return old.text == n.text }), n)
+	s.log = s.log[max(len(s.log)-noticesKept, 0):]
+}
+
+func (a *App) layoutNotices(gtx layout.Context, space image.Rectangle) {
+	corner, shown := space.Inset(gtx.Dp(theme.Gap)).Max, 0
+	for _, n := range slices.Backward(a.notices.log) {
+		ends := n.at.Add(remarkLasts)
+		if n.dismissed || n.err == nil && gtx.Now.After(ends) || shown == noticesShown {
+			continue
+		}
+		if shown++; n.err == nil {
+			gtx.Execute(op.InvalidateCmd{At: ends})
+		}
+		drawing, size := theme.Measure(gtx, a.theme.Card(theme.Width(420, theme.Pad(theme.Gap, theme.Gap, a.noticeRow(n)))))
+		a.theme.Gestures(gtx, &n.area)
+		n.area.Add(gtx, image.Rectangle{Min: corner.Sub(size), Max: corner}, pointer.CursorDefault, "")
+		theme.Place(gtx, corner.Sub(size), drawing)
+		corner.Y -= size.Y + gtx.Dp(theme.SmallGap)
+	}
+}
+
+func (a *App) noticeRow(n *notice) layout.Widget {
+	th := a.theme
+	mark := th.Icon(theme.IconCheck, th.Accent)
+	if n.err != nil {
+		mark = th.Icon(theme.IconWarning, th.Danger)
+	}
+	return theme.Spread(theme.Widgets(mark), theme.Pad(theme.SmallGap, 0, th.Label(n.text).Lines(8).Layout),
+		th.IconButton(&n.close, theme.Action{Name: "Dismiss", Icon: theme.IconClose, Do: func() { n.dismissed = true }}))
+}
+
+// sentence turns the cause in an error into a sentence.
+func sentence(cause string) string {
+	first, size := utf8.DecodeRuneInString(cause)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(cause[size:], ".") + "."
+}

@@ -1,0 +1,110 @@
+// Package panels says what a panel is, and holds what all panels work with.
+package panels
+
+import (
+	"context"
+	"image"
+
+	"gioui.org/layout"
+	"gioui.org/widget"
+
+	"vitrine/engine"
+	"vitrine/engine/data"
+	"vitrine/internal/host"
+	"vitrine/panels/state"
+	"vitrine/theme"
+)
+
+// Panel is one view of one dataset. It is made anew when another dataset becomes active,
+// so whatever should last is in the workspace.
+type Panel interface {
+	// Layout fills the panel's space. What it leaves unpainted shows its viewports.
+	Layout(layout.Context)
+	// Tools returns the controls for the rest of the panel's tab bar, or nil.
+	Tools() layout.Widget
+	// Actions lists what the panel offers to menus and shortcuts.
+	Actions() []theme.Action
+}
+
+// Kind describes a kind of panel.
+type Kind struct {
+	Name  string // as in layouts and on the command line
+	Title string
+	// Retitle, if set, gives a title that suits a dataset better.
+	Retitle func(data.Dataset) string
+	Icon    *widget.Icon
+	// Shows lists the kinds of dataset that the panel can show; it gets the last used of them.
+	// A panel that lists none gets none, and is never empty.
+	Shows   []data.Kind
+	Purpose string // a sentence for the empty panel
+	// Mouse lists gestures and what they do, for the help.
+	Mouse [][2]string
+	New     func(*Env) Panel
+}
+
+// Env is what a panel works with. Its scope ends when the panel or its dataset is closed.
+type Env struct {
+	*Scope
+	Theme   *theme.Theme
+	ID      string
+	Dataset *Dataset
+	Origin  image.Point // of the panel in the window
+}
+
+// Own returns the panel's own state for its dataset.
+func Own[T any](env *Env, initial func() T) state.Value[T] { return Shared(env, env.ID, initial) }
+
+// Shared returns the state that all panels of a dataset know by a name.
+func Shared[T any](env *Env, name string, initial func() T) state.Value[T] {
+	return state.Value[T]{Store: env.Store(), Key: state.Key(env.Dataset.ID, name), Initial: initial}
+}
+
+// Dataset is an open dataset. Its scope ends when it is closed.
+type Dataset struct {
+	state.Dataset
+	*Scope
+	Data data.Dataset
+}
+
+// Workbench is the application, as panels see it. Only Post and Write may be called off the interface's goroutine.
+type Workbench interface {
+	Store() *state.Store
+	GPU() *engine.Worker
+	// Frame is the frame being laid out.
+	Frame() *host.Frame
+	// Interactive is false where nobody watches, so that drafts and animation are a waste.
+	Interactive() bool
+	// Lifetime is the scope that ends with the application, for what all panels and datasets share.
+	Lifetime() *Scope
+
+	// Datasets lists those that are loaded, in the order of opening.
+	Datasets() []*Dataset
+	Activate(datasetID string)
+	CloseDataset(datasetID string)
+	// OpenAction asks the user for files to open.
+	OpenAction() theme.Action
+
+	// Post runs f on the interface's goroutine, before a new frame.
+	Post(f func())
+	// Unfinished says that this frame shows something that is still being computed.
+	Unfinished()
+	// Start runs slow work on a goroutine, with progress and a cancel button in the status bar.
+	// Its error is shown to the user; if there is none, the function that it returns, unless nil, is posted.
+	Start(ctx context.Context, title string, work func(context.Context) (then func(), err error))
+	// Fail shows an error, and Inform a remark, without blocking anything.
+	Fail(error)
+	Inform(text string)
+
+	// Export asks the user for a file name, and then writes it as a task.
+	Export(context.Context, Export)
+	// Write stores content in the format that the path's extension names. See package app/save for the types.
+	Write(ctx context.Context, path string, content any) error
+}
+
+// Export describes a file that a panel can write.
+type Export struct {
+	Title      string   // such as "Export the surface"
+	Name       string   // suggested, without an extension
+	Extensions []string // such as ".stl"; the first is the default
+	Write      func(ctx context.Context, path string) error
+}
