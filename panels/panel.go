@@ -4,6 +4,7 @@ package panels
 import (
 	"context"
 	"image"
+	"strings"
 
 	"gioui.org/layout"
 	"gioui.org/widget"
@@ -39,7 +40,7 @@ type Kind struct {
 	Purpose string // a sentence for the empty panel
 	// Mouse lists gestures and what they do, for the help.
 	Mouse [][2]string
-	New     func(*Env) Panel
+	New   func(*Env) Panel
 }
 
 // Env is what a panel works with. Its scope ends when the panel or its dataset is closed.
@@ -107,4 +108,10 @@ type Export struct {
 	Name       string   // suggested, without an extension
 	Extensions []string // such as ".stl"; the first is the default
 	Write      func(ctx context.Context, path string) error
+}
+
+// Stem returns the dataset's name up to its first dot, to name exports after.
+func (d *Dataset) Stem() string {
+	stem, _, _ := strings.Cut(d.Name, ".")
+	return stem
 }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"io"
 
 	"vitrine/engine/data"
 	"vitrine/internal/output"
+	"vitrine/loaders/mesh"
 )
 
 // File writes content to path, whole or not at all. Content is an image.Image or a *data.Mesh.
@@ -16,7 +18,11 @@ func File(_ context.Context, path string, content any) error {
 	case image.Image:
 		return output.PNG(path, content)
 	case *data.Mesh:
-		return MESH
+		write, err := mesh.WriterFor(path)
+		if err != nil {
+			return err
+		}
+		return output.Write(path, func(w io.Writer) error { return write(w, content) })
 	}
 	return fmt.Errorf("%s: there is no writer for a %T", path, content)
 }

@@ -8,6 +8,7 @@ import (
 
 // Volume is what all views of one volume share.
 type Volume struct {
+	Frame     int        `json:"frame"`
 	Level     float64    `json:"level"`
 	Window    [2]float64 `json:"window"`
 	ColorMap  string     `json:"color_map"`
