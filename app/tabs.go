@@ -15,6 +15,7 @@ import (
 // tabView is the state of one tab, and of its pane's buttons while it is in front.
 type tabView struct {
 	area            theme.Area
+	grabbed         bool
 	right           int // edge, in the window
 	menu            theme.Menu
 	close, maximize theme.Button
@@ -43,6 +44,7 @@ func (a *App) layoutTabBar(gtx layout.Context, pane dock.Pane, bar image.Rectang
 	buttons := theme.CutRight(&bar, gtx.Dp(26))
 	theme.In(gtx, buttons, theme.Centre(th.IconButton(&a.dock.tabs.Of(pane.Active).maximize, a.maximizeAction(pane.Active))))
 	for i, tab := range pane.Tabs {
+		a.updateTab(gtx, tab)
 		gtx.Constraints.Max.X = bar.Dx() / (len(pane.Tabs) - i)
 		drawing, size := theme.Measure(gtx, a.tabContent(tab, tab == pane.Active))
 		bounds := theme.CutLeft(&bar, size.X)
@@ -80,24 +82,30 @@ func passing(w layout.Widget) layout.Widget {
 	}
 }
 
-func (a *App) layoutTab(gtx layout.Context, tab string, bounds image.Rectangle, active, several bool) {
-	th, view := a.theme, a.dock.tabs.Of(tab)
-	view.right = bounds.Max.X
-	for _, g := range th.Gestures(gtx, &view.area) {
+func (a *App) updateTab(gtx layout.Context, tab string) {
+	view := a.dock.tabs.Of(tab)
+	for _, g := range a.theme.Gestures(gtx, &view.area) {
 		view.menu.OpenOn(g)
 		switch primary := g.Buttons == pointer.ButtonPrimary && !view.close.Hovered; {
 		case g.Kind == theme.Press && primary:
+			view.grabbed = true
 			a.arrange("Select a tab", a.tree().Select(tab))
 		case g.Kind == theme.Click && primary && g.Double:
 			a.maximizeAction(tab).Do()
 		case g.Kind == theme.Click && g.Buttons == pointer.ButtonTertiary:
 			a.closeAction(tab).Do()
-		case g.Kind == theme.Drag && g.Buttons == pointer.ButtonPrimary && g.Position.Sub(g.Delta) == g.Start:
+		case g.Kind == theme.Drag && g.Buttons == pointer.ButtonPrimary && view.grabbed:
+			view.grabbed = false // Escape may put it back
 			a.dock.dragged = tab
 		case g.Kind == theme.Drop:
 			a.dropTab(gtx)
 		}
 	}
+}
+
+func (a *App) layoutTab(gtx layout.Context, tab string, bounds image.Rectangle, active, several bool) {
+	th, view := a.theme, a.dock.tabs.Of(tab)
+	view.right = bounds.Max.X
 	view.area.Add(gtx, bounds, pointer.CursorDefault, a.titleOf(tab)+" tab")
 	if active && several {
 		theme.Fill(gtx, bounds, th.Panel)

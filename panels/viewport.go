@@ -24,6 +24,7 @@ type Viewport[Scene comparable, Note any] struct {
 	Draft Painter[Scene, Note]
 
 	asked     request[Scene]
+	answered  bool // what was asked is on screen
 	changedAt time.Time
 	detail    float64 // a draft's size, as a fraction of the viewport's
 	shown     Shown[Scene, Note]
@@ -43,8 +44,17 @@ type Shown[Scene, Note any] struct {
 type request[Scene any] struct {
 	scene Scene
 	size  image.Point
-	exact bool
+	stage stage
 }
+
+// stage is how far a picture has come. A sharp one is the draft at full size, shown while a slow exact one is made.
+type stage int
+
+const (
+	draft stage = iota
+	sharp
+	exact
+)
 
 // sheet is a target, which at any time is on screen, with one job, or spare.
 type sheet struct{ target *engine.Target }
@@ -69,13 +79,17 @@ func (v *Viewport[Scene, Note]) Layout(gtx layout.Context, env *Env, r image.Rec
 	switch due := v.changedAt.Add(rest); {
 	case v.asked.scene != scene || v.asked.size != r.Size():
 		v.changedAt = gtx.Now
-		v.ask(env, request[Scene]{scene, r.Size(), !env.Interactive()})
+		first := draft
+		if !env.Interactive() {
+			first = exact
+		}
+		v.ask(env, request[Scene]{scene, r.Size(), first})
 		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(rest)})
-	case v.asked.exact:
+	case v.asked.stage == exact:
 	case gtx.Now.Before(due):
 		gtx.Execute(op.InvalidateCmd{At: due})
-	case v.shown.Have && v.shown.Scene == scene:
-		v.ask(env, request[Scene]{scene, r.Size(), true})
+	case v.answered:
+		v.ask(env, request[Scene]{scene, r.Size(), v.asked.stage + 1})
 	}
 	if !v.shown.Exact {
 		env.Unfinished()
@@ -88,18 +102,23 @@ func (v *Viewport[Scene, Note]) Layout(gtx layout.Context, env *Env, r image.Rec
 }
 
 func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) {
-	draft, paint, size := !req.exact, v.Exact, req.size
-	if draft {
-		if size = v.draftSize(env, size); v.Draft != nil {
-			paint = v.Draft
-		}
-		req.exact = v.Draft == nil && size == req.size
+	urgent, paint, size := req.stage == draft, v.Exact, req.size
+	if urgent {
+		size = v.draftSize(env, size)
 	}
-	v.asked, v.shown.Exact = req, false
+	if size == req.size {
+		req.stage = max(req.stage, sharp)
+	}
+	if req.stage == sharp && v.Draft == nil {
+		req.stage = exact
+	} else if req.stage < exact && v.Draft != nil {
+		paint = v.Draft
+	}
+	v.asked, v.answered, v.shown.Exact = req, false, false
 	back, painted := v.takeSheet(env), Shown[Scene, Note]{Scene: req.scene, Have: true}
 	env.GPU().Submit(env.Ctx, engine.Job{
 		Key:    v,
-		Urgent: draft,
+		Urgent: urgent,
 		Run: func(ctx context.Context, dev *engine.Device) (err error) {
 			start := time.Now()
 			defer func() { painted.Took = time.Since(start) }()
@@ -113,7 +132,7 @@ func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) {
 		},
 		Done: func(err error) {
 			env.Post(func() {
-				if err == nil && draft {
+				if err == nil && urgent {
 					v.learn(env, painted.Took, float64(size.Y)/float64(req.size.Y))
 				}
 				v.receive(env, req, back, painted, err)
@@ -125,9 +144,10 @@ func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) {
 func (v *Viewport[Scene, Note]) receive(env *Env, req request[Scene], back *sheet, painted Shown[Scene, Note], err error) {
 	if err == nil {
 		v.front, back, v.shown = back, v.front, painted
-		v.shown.Exact = req.exact && req == v.asked
+		v.answered = req == v.asked
+		v.shown.Exact = v.answered && req.stage == exact
 	} else if !engine.Cancelled(err) && req == v.asked {
-		v.asked.exact, v.shown.Exact = true, true // this is as good as it gets, until the scene changes
+		v.asked.stage, v.shown.Exact = exact, true // this is as good as it gets, until the scene changes
 		env.Fail(err)
 	}
 	if back != nil {

@@ -79,16 +79,19 @@ func (th *Theme) fieldContent(f *Field, t Text) layout.Widget {
 		face = mono
 	}
 	editor := func(gtx layout.Context) layout.Dimensions {
+		gtx.Constraints.Max.X = max(gtx.Constraints.Min.X, 1)
 		if f.Editor.Len() == 0 {
 			th.Label(t.Hint).Faint().Layout(gtx)
 		}
-		gtx.Constraints.Max.X = max(gtx.Constraints.Min.X, 1)
 		return f.Editor.Layout(gtx, th.Shaper, face, TextSize, material(gtx, th.Text), material(gtx, Alpha(th.Accent, 0.25)))
 	}
 	if t.Multiline {
 		return Pad(Gap-2, SmallGap, editor)
 	}
-	return line(Pad(Gap-2, 0, editor))
+	return func(gtx layout.Context) layout.Dimensions {
+		gtx.Constraints.Min.Y, gtx.Constraints.Max.Y = gtx.Dp(RowHeight), gtx.Dp(RowHeight)
+		return layout.Inset{Left: Gap - 2, Right: Gap - 2, Top: 3}.Layout(gtx, editor)
+	}
 }
 
 func (th *Theme) updateField(gtx layout.Context, f *Field, t Text) {

@@ -6,6 +6,8 @@ import (
 	"gioui.org/layout"
 	"gioui.org/text"
 	"gioui.org/unit"
+
+	"vitrine/internal/plotcanvas"
 )
 
 // Rule is a thin line across the space.
@@ -46,3 +48,6 @@ func (th *Theme) Empty(why string, steps ...layout.Widget) layout.Widget {
 func (th *Theme) Status(gtx layout.Context, r image.Rectangle, left, right string) {
 	Strip(gtx, r, th.Panel, Spread(nil, th.Label(left).Dim().Size(11).Layout, th.Label(right).Faint().Size(11).Layout))
 }
+
+// PlotStyle returns the look of a plot in a panel.
+func (th *Theme) PlotStyle() plotcanvas.Style { return plotcanvas.Style{Text: th.Dim, Line: th.Faint} }

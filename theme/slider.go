@@ -23,7 +23,7 @@ type Scale struct {
 	Label    string
 	Min, Max float64
 	Step     float64 // values are multiples of it; 0 rounds to what a pixel can tell
-	// Histogram holds counts in equal bins from Min to Max, drawn behind the handles on a log scale.
+	// Histogram holds counts in equal bins from Min to Max, drawn behind the handles by their square roots.
 	Histogram []float64
 	// Color marks the chosen part. The zero value is the accent.
 	Color color.NRGBA
@@ -148,16 +148,18 @@ func (th *Theme) drawHistogram(gtx layout.Context, scale Scale, rail image.Recta
 	const mostBars = 128
 	bars := make([]float64, max(min(bins, mostBars, rail.Dx()/2), 1))
 	for i, count := range scale.Histogram {
-		bars[i*len(bars)/bins] = max(bars[i*len(bars)/bins], math.Log1p(count))
+		bars[i*len(bars)/bins] = max(bars[i*len(bars)/bins], math.Sqrt(count))
 	}
-	tallest := max(slices.Max(bars), 1)
+	// The tallest bar or two, often a background, may run off the top, so that they do not flatten the rest.
+	sorted := slices.Sorted(slices.Values(bars))
+	tallest := max(min(sorted[len(bars)-1], 1.5*sorted[max(len(bars)-3, 0)]), sorted[len(bars)-1]/20, 1)
 	for i, bar := range bars {
 		left, right := rail.Min.X+i*rail.Dx()/len(bars), rail.Min.X+(i+1)*rail.Dx()/len(bars)
 		ink := th.Hover
 		if middle := (left + right) / 2; middle >= chosen[0] && middle <= chosen[1] {
 			ink = Mix(th.Panel, scale.Color, 0.55)
 		}
-		if height := int(math.Ceil(bar / tallest * float64(rail.Dy()-gtx.Dp(2)))); height > 0 {
+		if height := int(math.Ceil(min(bar/tallest, 1) * float64(rail.Dy()-gtx.Dp(2)))); height > 0 {
 			Fill(gtx, image.Rect(left, rail.Max.Y-height, right, rail.Max.Y), ink)
 		}
 	}

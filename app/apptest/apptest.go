@@ -155,6 +155,21 @@ func (u *User) DragWith(button pointer.Buttons, held key.Modifiers, from, to ima
 	u.Wait()
 }
 
+// Hold presses the primary button where the pointer is, and drags to a point without letting go.
+func (u *User) Hold(to image.Point) {
+	u.t.Helper()
+	u.Screen.Button(pointer.ButtonPrimary, true, 0)
+	u.Screen.Move(to, 0)
+	u.Wait()
+}
+
+// Release ends what Hold began.
+func (u *User) Release() {
+	u.t.Helper()
+	u.Screen.Button(pointer.ButtonPrimary, false, 0)
+	u.Wait()
+}
+
 // Scroll turns the wheel over a point; positive is toward the user.
 func (u *User) Scroll(at image.Point, notches float32, held key.Modifiers) {
 	u.t.Helper()
@@ -190,4 +205,16 @@ func (u *User) Look(name string) *image.RGBA {
 		u.t.Fatal(err)
 	}
 	return picture
+}
+
+// Changed counts the pixels in a rectangle that differ between two pictures.
+func Changed(a, b *image.RGBA, r image.Rectangle) (count int) {
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			if a.RGBAAt(x, y) != b.RGBAAt(x, y) {
+				count++
+			}
+		}
+	}
+	return count
 }

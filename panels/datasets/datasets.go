@@ -108,6 +108,11 @@ func describe(dataset data.Dataset, field data.Field) (name, value string) {
 				return "Orientation", "Anatomical (RAS)"
 			}
 			return "Orientation", "Not given in the file"
+		case "nan_count":
+			if field.Value == 0 {
+				return "", ""
+			}
+			return "NaN voxels", spell(field.Value, "")
 		case "dims", "frames", "centroid", "unit", "type":
 			return "", ""
 		}

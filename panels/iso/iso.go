@@ -107,12 +107,28 @@ func (p *panel) describeScene() {
 }
 
 func (p *panel) fitted(camera view.Camera, region data.Box) view.Camera {
+	whole := region == p.volume.Data.Extent()
 	for axis := range region.Min {
 		region.Min[axis] -= 0.5
 		region.Max[axis] += 0.5
 	}
 	box := region.Transform(p.volume.Data.Affine)
-	return camera.Fit(box.Min, box.Max, p.screen.Aspect())
+	camera = camera.Fit(box.Min, box.Max, p.screen.Aspect())
+	if whole && p.cornersAreEmpty() {
+		camera.Distance *= 0.8
+	}
+	return camera
+}
+
+// cornersAreEmpty tells an object in a scanner, which a camera can come closer to, from a field that fills its box.
+func (p *panel) cornersAreEmpty() bool {
+	for i := range 8 {
+		corner := p.volume.Data.Extent().Corner(i)
+		if p.volume.Data.At(0, int(corner[0]), int(corner[1]), int(corner[2])) != p.volume.Data.At(0, 0, 0, 0) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *panel) handle(g theme.Gesture) {

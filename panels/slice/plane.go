@@ -65,7 +65,7 @@ func dominant(direction mgl64.Vec3) (axis int) {
 
 // fittingHeight returns half the world height of a picture that just holds a whole slice.
 func (p plane) fittingHeight(v *data.Volume, aspect float64) float64 {
-	const margin = 1.03
+	const margin = 1.08
 	var width, height float64
 	for axis, length := range v.Dims {
 		if edge := v.Affine.Col(axis).Vec3().Mul(float64(length)); axis != p.axis {

@@ -110,7 +110,7 @@ func (p *panel) Layout(gtx layout.Context) {
 	own, shared, m := p.own.Get(), p.volume.Now, p.mapping()
 	shown := p.viewport.Layout(gtx, p.env, space, scene{p.volume.GPU, volume.Slice{
 		Origin: m.origin, Right: m.right, Up: m.up, Window: shared.Window, ColorMap: shared.ColorMap,
-		Smooth: own.Smooth, Contour: own.Contour, Level: shared.Level, Background: th.Viewport,
+		Smooth: own.Smooth, Contour: own.Contour, Level: shared.Level, ContourWidth: float64(gtx.Metric.PxPerDp), Background: th.Viewport,
 	}})
 	p.area.Add(gtx, space, pointer.CursorCrosshair, p.env.ID+" viewport")
 	if s := shown.Scene.slice; shown.Have {

@@ -1,0 +1,96 @@
+package iso_test
+
+import (
+	"encoding/binary"
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"gioui.org/io/pointer"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"vitrine/app/apptest"
+	"vitrine/internal/format"
+	"vitrine/panels/iso"
+	"vitrine/panels/state"
+)
+
+var middle = mgl64.Vec3{11.5, 11.5, 11.5}
+
+func TestAClickPutsTheCrosshairOnTheSurface(t *testing.T) {
+	u := apptest.StartOnBall(t)
+	u.Enter("Level value", "4")
+	u.ClickAt(u.At("3D viewport", 0.53, 0.47))
+	hit := apptest.Stored[state.Volume](u, "volume").Crosshair
+	if radius := hit.Sub(middle).Len(); math.Abs(radius-8) > 0.1 {
+		t.Errorf("the crosshair is %g from the middle, not 8", radius)
+	}
+	u.ClickAt(u.At("3D viewport", 0.97, 0.03))
+	if got := apptest.Stored[state.Volume](u, "volume").Crosshair; got != hit {
+		t.Errorf("a click beside the surface moved the crosshair to %v", got)
+	}
+}
+
+func TestTheSurfaceFollowsTheSlider(t *testing.T) {
+	u := apptest.StartOnBall(t)
+	view := u.Find("3D viewport")
+	u.Enter("Level value", "100")
+	u.Expect("No surface lies at this level")
+	empty := u.Look("iso-empty")
+	u.Screen.Move(u.At("Level", 0.5, 0.5), 0)
+	u.Hold(u.At("Level", 0.55, 0.5))
+	large := apptest.Changed(empty, u.Look("iso-large"), view)
+	u.Screen.Move(u.At("Level", 0.8, 0.5), 0)
+	u.Release()
+	if small := apptest.Changed(empty, u.Look("iso-small"), view); small < 1000 || small*2 > large {
+		t.Errorf("the ball covers %d pixels at a low level, and %d at a high one", large, small)
+	}
+}
+
+func TestTheCameraIsSteered(t *testing.T) {
+	u := apptest.StartOnBall(t)
+	u.Click("Look from z")
+	above := *apptest.Stored[iso.State](u, "iso").Camera
+	if _, _, toward := above.Basis(); toward.Z() < 0.999 {
+		t.Errorf("looking from %v", toward)
+	}
+	u.Scroll(u.At("3D viewport", 0.7, 0.5), -3, 0)
+	u.DragWith(pointer.ButtonSecondary, 0, u.At("3D viewport", 0.5, 0.5), u.At("3D viewport", 0.5, 0.7))
+	if near := apptest.Stored[iso.State](u, "iso").Camera; near.Distance >= above.Distance || near.Target.X() <= middle.X() || near.Target.Y() <= middle.Y() {
+		t.Errorf("zoomed to the right and panned down: %+v", near)
+	}
+	u.Press("F")
+	if fitted := apptest.Stored[iso.State](u, "iso").Camera; !fitted.Target.ApproxEqualThreshold(middle, 1e-6) || fitted.Elevation != above.Elevation {
+		t.Errorf("fitted: %+v", fitted)
+	}
+}
+
+func TestTheExportIsWhatTheRegionShows(t *testing.T) {
+	u := apptest.StartOnBall(t)
+	u.Enter("Level value", "4")
+	u.Click("Region box")
+	u.Drag(u.At("Region face z 2", 0.5, 0.5), u.At("3D viewport", 0.5, 0.5))
+	u.Look("iso-region")
+	top := apptest.Stored[state.Volume](u, "volume").Region.Max[2]
+	if top < 10 || top > 14 {
+		t.Fatalf("the top face, dragged to the middle, is at %g", top)
+	}
+	path := filepath.Join(t.TempDir(), "half")
+	u.Click("Surface settings", "Compute", "Export the surface…")
+	u.Enter("File name", path)
+	stl, err := os.ReadFile(path + ".stl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	u.Expect(format.Count(int(binary.LittleEndian.Uint32(stl[80:])))+" triangles", "by compute")
+	for triangle := stl[84:]; len(triangle) > 0; triangle = triangle[50:] {
+		if z := math.Float32frombits(binary.LittleEndian.Uint32(triangle[20:])); float64(z) > top {
+			t.Fatalf("a vertex at z = %g is above the region", z)
+		}
+	}
+	u.Press("Ctrl+E")
+	u.Enter("File name", path)
+	u.Expect("half.stl exists already", "Replace")
+	u.Look("export-dialog")
+}
