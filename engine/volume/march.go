@@ -16,6 +16,7 @@ import (
 
 const (
 	wordBits  = 32 // voxels along x that are classified and counted as one
+	bundle    = 8  // words whose tallies add up without unpacking
 	scanRadix = 16 // entries that one invocation of the scan sums
 	hintStep  = 8  // vertices or triangles that share a hint
 	groupSize = 128
@@ -35,12 +36,14 @@ type marcher struct {
 	volume                            *Volume
 	dev                               *engine.Device
 	classify, count, vertex, triangle *feedback.Stage
-	scan, compact                     *engine.Program
+	scans                             [2]*engine.Program // of the lowest level, and of the others
+	compact                           *engine.Program
 	compactPace                       engine.Pace
 
-	cases, sums, directory, cells, vertexHints, triangleHints *feedback.Array
+	cases, sums, total, directory, cells, vertexHints, triangleHints *feedback.Array
 
 	vars   feedback.Vars
+	words  int // in the slab
 	layers int // how many the next slab tries to take
 }
 
@@ -52,7 +55,7 @@ func newMarcher(volume *Volume, backend feedback.Backend) (*marcher, error) {
 	m := &marcher{
 		volume: volume, dev: dev, compactPace: engine.Pace{Least: 8 * groupSize, Most: dev.Limits.Groups * groupSize},
 		sums: feedback.NewArray(dev, engine.UVec4), directory: feedback.NewArray(dev, engine.UVec2), cells: feedback.NewArray(dev, engine.UVec4),
-		vertexHints: feedback.NewArray(dev, engine.Uint), triangleHints: feedback.NewArray(dev, engine.Uint),
+		total: feedback.NewArray(dev, engine.UVec4), vertexHints: feedback.NewArray(dev, engine.Uint), triangleHints: feedback.NewArray(dev, engine.Uint),
 	}
 	if err := m.compile(backend); err != nil {
 		m.release()
@@ -77,7 +80,7 @@ func (m *marcher) compile(backend feedback.Backend) (err error) {
 	if m.classify, err = stage("classify", withField, "insideWord", engine.Uint, nil); err != nil {
 		return err
 	}
-	if m.count, err = stage("count", shape, "tally", engine.UVec4, feedback.Vars{"insideWords": m.classify.Output("insideWord")}); err != nil {
+	if m.count, err = stage("count", shape, "tally", engine.Uint, feedback.Vars{"insideWords": m.classify.Output("insideWord")}); err != nil {
 		return err
 	}
 	if m.vertex, err = stage("vertex", withField, "made", engine.UVec4, feedback.Vars{"cells": m.cells, "hints": m.vertexHints}); err != nil {
@@ -87,8 +90,11 @@ func (m *marcher) compile(backend feedback.Backend) (err error) {
 	if m.triangle, err = stage("triangle", shape, "made", engine.UVec3, lookUps); err != nil {
 		return err
 	}
-	if m.scan, err = m.dev.Program(engine.ProgramDesc{Compute: "volume/scan.comp", Defines: shape}); err != nil {
-		return err
+	for i, defines := range []map[string]any{{"LOWEST": 1, "RADIX": bundle}, {"RADIX": scanRadix}} {
+		defines["GROUP_SIZE"] = groupSize
+		if m.scans[i], err = m.dev.Program(engine.ProgramDesc{Compute: "volume/scan.comp", Defines: defines}); err != nil {
+			return err
+		}
 	}
 	m.compact, err = m.dev.Program(engine.ProgramDesc{Compute: "volume/compact.comp", Defines: shape})
 	return err
@@ -154,7 +160,9 @@ func (m *marcher) tally(ctx context.Context, rest lattice, layers int) (total ta
 	layerWords := row * (rest.hi[1] - rest.lo[1] + 1)
 	m.vars["slabZ"] = [2]int{rest.lo[2], rest.lo[2] + layers}
 	// The top layer of voxels is shared with the next slab, and its edges reach one further.
-	m.classify.Vertices, m.count.Vertices = layerWords*(layers+2), layerWords*(layers+1)
+	m.words = layerWords * (layers + 1)
+	m.count.Vertices = engine.Groups(m.words, bundle) * bundle // the scan reads whole bundles
+	m.classify.Vertices = m.words + layerWords
 	if m.classify.Vertices > m.capacity() {
 		return total, errTooWide
 	}
@@ -164,33 +172,33 @@ func (m *marcher) tally(ctx context.Context, rest lattice, layers int) (total ta
 	if err := m.count.Run(ctx, m.vars); err != nil {
 		return total, err
 	}
-	return m.sum()
+	if rest.lo[2]+layers == rest.hi[2] {
+		return m.sum(m.words, m.words)
+	}
+	return m.sum(m.words, m.words-layerWords)
 }
 
 var errTooWide = errors.New("one layer of the surface is more than this GPU's buffers take; choose a smaller region")
 
-// sum turns each group of tallies into running sums, and those groups' totals likewise, level on level.
-func (m *marcher) sum() (total tally, err error) {
-	lengths, starts := []int{m.count.Vertices}, []int{0}
-	for len(lengths) == 1 || lengths[len(lengths)-1] > 1 {
-		lengths = append(lengths, engine.Groups(lengths[len(lengths)-1], scanRadix))
-		starts = append(starts, starts[len(starts)-1]+lengths[len(lengths)-1])
+// sum adds up the tallies in bundles, and those in groups, level on level. All but the lowest level keep their running sums.
+func (m *marcher) sum(words, sharedFrom int) (total tally, err error) {
+	entries, starts := []int{words, engine.Groups(words, bundle)}, []int{0}
+	for last := entries[1]; last > 1 || len(entries) == 2; last = entries[len(entries)-1] {
+		entries = append(entries, engine.Groups(last, scanRadix))
+		starts = append(starts, starts[len(starts)-1]+entries[len(entries)-1]*scanRadix)
 	}
-	levels := len(starts) - 1
-	if err := m.sums.Resize(starts[levels]); err != nil {
+	if err := errors.Join(m.sums.Resize(starts[len(starts)-1]+1), m.total.Resize(1)); err != nil {
 		return total, err
 	}
-	for level := range levels {
-		err := m.scan.Dispatch(engine.Groups(lengths[level+1], groupSize), 1, 1, engine.Args{
-			"Tallies": m.count.Output("tally").Range(), "Sums": m.sums.Range(),
-			"lowest": level == 0, "from": starts[max(level-1, 0)], "to": starts[level], "entries": lengths[level],
-		})
-		if err != nil {
+	args := engine.Args{"Tallies": m.count.Output("tally").Range(), "Sums": m.sums.Range(), "Total": m.total.Range(), "sharedFrom": sharedFrom}
+	for level, start := range starts {
+		args["from"], args["to"], args["entries"] = starts[max(level-1, 0)], start, entries[level]
+		if err := m.scans[min(level, 1)].Dispatch(engine.Groups(entries[level+1], groupSize), 1, 1, args); err != nil {
 			return total, err
 		}
 	}
-	m.vars["levelStarts"], m.vars["levels"] = starts, levels
-	top, err := engine.ReadAs[tally](m.sums.Range().Slice(starts[levels-1]*engine.UVec4.Bytes(), engine.UVec4.Bytes()))
+	m.vars["levelStarts"], m.vars["levels"] = starts, len(starts)
+	top, err := engine.ReadAs[tally](m.total.Range())
 	return top[0], err
 }
 
@@ -216,7 +224,7 @@ func (m *marcher) listCells(ctx context.Context, total tally) (err error) {
 		array  *feedback.Array
 		length int
 	}{
-		"Directory":     {m.directory, m.count.Vertices},
+		"Directory":     {m.directory, m.words},
 		"Cells":         {m.cells, int(total.cells)},
 		"VertexHints":   {m.vertexHints, engine.Groups(int(total.vertices), hintStep)},
 		"TriangleHints": {m.triangleHints, engine.Groups(int(total.triangles), hintStep)},
@@ -237,7 +245,7 @@ func (m *marcher) listCells(ctx context.Context, total tally) (err error) {
 	if total.cells == 0 {
 		return nil
 	}
-	return m.dev.InPieces(ctx, &m.compactPace, m.count.Vertices, func(first, count int) error {
+	return m.dev.InPieces(ctx, &m.compactPace, m.words, func(first, count int) error {
 		args["piece"] = [2]int{first, first + count}
 		return m.compact.Dispatch(engine.Groups(count, groupSize), 1, 1, args)
 	})
@@ -250,7 +258,7 @@ func (m *marcher) release() {
 	for _, stage := range []*feedback.Stage{m.classify, m.count, m.vertex, m.triangle} {
 		stage.Release()
 	}
-	for _, array := range []*feedback.Array{m.cases, m.sums, m.directory, m.cells, m.vertexHints, m.triangleHints} {
+	for _, array := range []*feedback.Array{m.cases, m.sums, m.total, m.directory, m.cells, m.vertexHints, m.triangleHints} {
 		array.Release()
 	}
 }

@@ -4,8 +4,9 @@ layout(local_size_x = GROUP_SIZE) in;
 uniform usamplerBuffer insideWords, cases;
 #include "volume/crossings.glsl"
 #include "volume/cell.glsl"
+#define READS_TALLIES
+#include "volume/tally.glsl"
 
-layout(std430) restrict readonly buffer Tallies { uvec4 tallies[]; };
 layout(std430) restrict readonly buffer Sums { uvec4 sums[]; };
 layout(std430) restrict writeonly buffer Directory { uvec2 directory[]; }; // a word's crossed cells, and the index of the first
 layout(std430) restrict writeonly buffer Cells { uvec4 cells[]; };
@@ -18,22 +19,25 @@ uniform ivec2 piece;
 void main() {
     int word = piece.x + int(gl_GlobalInvocationID.x);
     if (word >= piece.y) return;
+    if (tallies[word >> 2][word & 3] == 0u) return;
     Crossings c = crossingsOf(word);
-    if (c.edges[0] == 0u) return;
 
-    uvec3 next = tallies[word].xyz; // cell, vertex and triangle
-    for (int level = 0, group = word / RADIX; level < levels - 1; level++, group /= RADIX) {
-        next += sums[levelStarts[level] + group].xyz;
+    uvec3 next = sumOfFirst(word & 7, word >> 3); // cell, vertex and triangle
+    uint group = uint(word) >> 3;
+    for (int level = 0; level < levels - 1; level++, group /= RADIX) {
+        next += sums[uint(levelStarts[level]) + group].xyz;
     }
     directory[word] = uvec2(c.edges[0], next.x);
 
+    // The directions that stay in the lattice.
+    uint directions = (c.start.y < latticeHi.y ? 0xffu : 0x33u) & (c.start.z < latticeHi.z ? 0xffu : 0x0fu);
     for (uint left = c.edges[0]; left != 0u; left &= left - 1u) {
         int bit = findLSB(left);
-        uint corners = c.corners[0] >> bit & 1u, edges = 0u;
-        for (int d = 1; d < 8; d++) {
-            corners |= (c.corners[d] >> bit & 1u) << d;
-            edges |= (c.edges[d] >> bit & 1u) << d;
+        uint corners = 0u;
+        for (int corner = 0; corner < 8; corner++) {
+            corners |= (c.corners[corner] >> bit & 1u) << corner;
         }
+        uint edges = (corners ^ (corners & 1u) * 0xffu) & directions & (c.start.x + bit < latticeHi.x ? 0xffu : 0x55u);
         uint triangles = texelFetch(cases, int(corners + 1u) * CASE_SIZE - 1).x * (c.whole >> bit & 1u);
         cells[next.x] = packCell(c.start + ivec3(bit, 0, 0), corners, edges, triangles, next.yz);
 

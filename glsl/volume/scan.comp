@@ -1,29 +1,33 @@
-// Replaces each group of entries by its running sums, and writes the group's total a level up.
-// It needs no barriers, which are slow in software.
+// Runs one level of a prefix sum, without barriers, which are slow in software.
+// Each group of entries becomes its running sums, and its total is an entry of the next level.
+// An entry is cells, vertices, triangles, and the vertices that the next slab has too.
 layout(local_size_x = GROUP_SIZE) in;
+#define READS_TALLIES
+#include "volume/tally.glsl"
 
-layout(std430) restrict buffer Tallies { uvec4 tallies[]; };
 layout(std430) restrict buffer Sums { uvec4 sums[]; };
-uniform bool lowest;  // the entries are the tallies
-uniform int from, to; // where this level and the next start in sums
+layout(std430) restrict writeonly buffer Total { uvec4 grandTotal; };
+uniform int from, to;   // where this level and the next start in sums
 uniform int entries;
+uniform int sharedFrom; // the first word of the layer that is shared
 
 void main() {
-    int group = int(gl_GlobalInvocationID.x), first = group * RADIX, end = min(first + RADIX, entries);
-    uvec4 total = uvec4(0);
-    for (int i = first; lowest && i < end; i++) {
-        uvec4 entry = tallies[i];
-        if (entry.x != 0u) { // nothing looks up an empty word
-            tallies[i] = total;
-        }
-        total += entry;
+    int group = int(gl_GlobalInvocationID.x), first = group * RADIX;
+    if (first >= entries) return;
+#ifdef LOWEST
+    // The entries are words, which stay as they are.
+    uvec3 whole = sumOfFirst(entries - first, group);
+    uvec4 total = uvec4(whole, whole.y - sumOfFirst(min(sharedFrom, entries) - first, group).y);
+#else
+    uvec4 loaded[RADIX], total = uvec4(0);
+    for (int i = 0; i < RADIX; i++) {
+        loaded[i] = sums[from + first + i] * uint(first + i < entries);
     }
-    for (int i = first; !lowest && i < end; i++) {
-        uvec4 entry = sums[from + i];
-        sums[from + i] = total;
-        total += entry;
+    for (int i = 0; i < RADIX; i++) {
+        sums[from + first + i] = total;
+        total += loaded[i];
     }
-    if (first < entries) {
-        sums[to + group] = total;
-    }
+#endif
+    sums[to + group] = total;
+    if (entries <= RADIX) grandTotal = total;
 }

@@ -11,8 +11,9 @@ ivec3 wordStart(int word) {
     return ivec3(32 * (firstWord + word - int(row) * slabRow.x), latticeLo.y + int(row) - int(layer) * slabRow.y, slabZ.x + int(layer));
 }
 
-int wordOf(ivec3 voxel) {
-    return ((voxel.z - slabZ.x) * slabRow.y + voxel.y - latticeLo.y) * slabRow.x + (voxel.x >> 5) - firstWord;
+// bitOf numbers a voxel's bit among all the words.
+uint bitOf(ivec3 voxel) {
+    return uint(32 * (((voxel.z - slabZ.x) * slabRow.y + voxel.y - latticeLo.y) * slabRow.x - firstWord) + voxel.x);
 }
 
 uint lowBits(int count) { return count >= 32 ? ~0u : (1u << max(count, 0)) - 1u; }

@@ -16,7 +16,7 @@ vec3 gradient(ivec3 v) {
 
 // vertex returns the bits of a vertex's position in voxels, and its packed normal in the world.
 uvec4 vertex(int index) {
-    int at = int(texelFetch(hints, index / HINT_STEP).x);
+    int at = int(texelFetch(hints, int(uint(index) / HINT_STEP)).x);
     uvec4 cell;
     do {
         cell = texelFetch(cells, at++);
