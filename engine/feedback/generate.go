@@ -12,7 +12,7 @@ import (
 const passOutputs = 4
 
 // groupSize is the number of invocations in a work group of the compute back end.
-const groupSize = 256
+const groupSize = 128
 
 // pass is a program that stores some of the outputs.
 type pass struct {

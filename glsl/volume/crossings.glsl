@@ -12,8 +12,8 @@ Crossings crossingsOf(int word) {
     Crossings c;
     c.start = wordStart(word);
     bvec2 roomy = lessThan(c.start.yz, latticeHi.yz);
-    int nextRow = roomy.x ? slabRow.x : 0, nextLayer = slabRow.x * slabRow.y;
-    int nextWord = int(c.start.x + 32 <= latticeHi.x);
+    int nextRow = int(roomy.x), nextLayer = slabRow.x * slabRow.y;
+    int nextWord = c.start.x + 32 <= latticeHi.x ? slabRow.y : 0;
     for (int row = 0; row < 4; row++) {
         int at = word + (row & 1) * nextRow + (row >> 1) * nextLayer;
         c.corners[2 * row] = texelFetch(insideWords, at).x;

@@ -1,4 +1,5 @@
 // A slab is some layers of the lattice, as words of 32 voxels along x.
+// Words are numbered along y first, so that invocations that run together read the same blocks.
 
 uniform ivec3 latticeLo, latticeHi;
 uniform int firstWord;
@@ -7,13 +8,12 @@ uniform ivec2 slabZ;   // the first layer, and the one that is shared with the n
 
 // wordStart is the voxel of a word's lowest bit.
 ivec3 wordStart(int word) {
-    uint row = uint(word) / uint(slabRow.x), layer = row / uint(slabRow.y);
-    return ivec3(32 * (firstWord + word - int(row) * slabRow.x), latticeLo.y + int(row) - int(layer) * slabRow.y, slabZ.x + int(layer));
+    uint column = uint(word) / uint(slabRow.y), layer = column / uint(slabRow.x);
+    return ivec3(32 * (firstWord + int(column) - int(layer) * slabRow.x), latticeLo.y + word - int(column) * slabRow.y, slabZ.x + int(layer));
 }
 
-// bitOf numbers a voxel's bit among all the words.
-uint bitOf(ivec3 voxel) {
-    return uint(32 * (((voxel.z - slabZ.x) * slabRow.y + voxel.y - latticeLo.y) * slabRow.x - firstWord) + voxel.x);
+int wordOf(ivec3 voxel) {
+    return ((voxel.z - slabZ.x) * slabRow.x + (voxel.x >> 5) - firstWord) * slabRow.y + voxel.y - latticeLo.y;
 }
 
 uint lowBits(int count) { return count >= 32 ? ~0u : (1u << max(count, 0)) - 1u; }
