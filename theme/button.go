@@ -104,7 +104,7 @@ func (th *Theme) Primary(b *Button, action Action) layout.Widget {
 	if action.Disabled {
 		return th.Button(b, action)
 	}
-	return th.Clickable(b, action, Look{Rest: th.Accent, Hover: Mix(th.Accent, th.Text, 0.25)}, th.caption(action, th.OnAccent))
+	return th.Clickable(b, action, Look{Rest: rgb(0x2563d4), Hover: rgb(0x3573e4)}, th.caption(action, rgb(0xffffff)))
 }
 
 // Flat is a Button with no ground of its own.

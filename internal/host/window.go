@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
+	"log"
 	"math"
 	"runtime"
 	"sync"
@@ -36,8 +38,10 @@ type Window struct {
 
 // OpenWindow opens a window of a size in dp, with OpenGL 4.3 or failing that whatever the driver offers.
 func OpenWindow(class string, size image.Point) (w *Window, err error) {
+	// GLFW logs a failed start instead of returning it, and panics at the next call.
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard)
 	defer func() {
-		// GLFW logs a failed start instead of returning it, and panics at the next call.
 		if failure, ok := recover().(*glfw.Error); ok {
 			w, err = nil, fmt.Errorf("%w (%s)", ErrNoDisplay, failure.Desc)
 		}

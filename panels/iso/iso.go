@@ -107,14 +107,13 @@ func (p *panel) describeScene() {
 }
 
 func (p *panel) fitted(camera view.Camera, region data.Box) view.Camera {
-	whole := region == p.volume.Data.Extent()
-	for axis := range region.Min {
+		for axis := range region.Min {
 		region.Min[axis] -= 0.5
 		region.Max[axis] += 0.5
 	}
 	box := region.Transform(p.volume.Data.Affine)
 	camera = camera.Fit(box.Min, box.Max, p.screen.Aspect())
-	if whole && p.cornersAreEmpty() {
+	if !p.volume.Now.UseRegion && p.cornersAreEmpty() {
 		camera.Distance *= 0.8
 	}
 	return camera

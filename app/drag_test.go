@@ -1,0 +1,49 @@
+package app_test
+
+import (
+	"image"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"gioui.org/io/pointer"
+
+	"vitrine/app/apptest"
+	"vitrine/internal/host"
+)
+
+// BenchmarkDrag times a move of the mouse until the whole window is drawn with the new 3D picture in it.
+func BenchmarkDrag(b *testing.B) {
+	for name, path := range map[string]string{"head": "example:head", "scan": "/usr/share/mricron/templates/ch2better.nii.gz"} {
+		for _, control := range []string{"Level", "3D viewport"} {
+			b.Run(name+"/"+control, func(b *testing.B) {
+				if _, err := os.Stat(path); err != nil && name == "scan" {
+					b.Skip(err)
+				}
+				benchmarkDrag(b, apptest.Start(b, path), control)
+			})
+		}
+	}
+}
+
+func benchmarkDrag(b *testing.B, u *apptest.User, control string) {
+	view, start := u.Find("3D viewport"), u.At(control, 0.4, 0.5)
+	texture := func() uint32 {
+		pictures := u.Screen.Frame().Pictures
+		return pictures[slices.IndexFunc(pictures, func(p host.Picture) bool { return p.Place == view })].Texture
+	}
+	u.Screen.Move(start, 0)
+	u.Screen.Button(pointer.ButtonPrimary, true, 0)
+	var times []time.Duration
+	for b.Loop() {
+		began, before := time.Now(), texture()
+		u.Screen.Move(start.Add(image.Pt(5+len(times)%30*5, 0)), 0)
+		u.WaitUntil("the picture is new", func() bool { return texture() != before })
+		u.Look("drag")
+		times = append(times, time.Since(began))
+	}
+	slices.Sort(times)
+	b.ReportMetric(times[len(times)/2].Seconds()*1e3, "median-ms")
+	b.ReportMetric(times[len(times)*95/100].Seconds()*1e3, "p95-ms")
+}
