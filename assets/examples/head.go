@@ -24,6 +24,7 @@ func init() {
 const (
 	headFluid  = 85
 	headFlesh  = 105
+	headMarrow = 146
 	headBone   = 165
 	headCortex = 208
 	headWhite  = 244
@@ -80,10 +81,13 @@ func headVoxelAt(p point, skin float64) headVoxel {
 	}
 	vault := vaultDistance(p)
 	if vault > -12 {
-		v.around = blend(v.around, headBone, cover(max(boneDistance(p, vault), skin+3), 2))
-		eye := p.ball(31, 72, -17, 11.5)
+		bone := max(boneDistance(p, vault), skin+3)
+		v.around = blend(v.around, headBone, cover(bone, 2))
+		v.around = blend(v.around, headMarrow, cover(max(bone+3.5, -vault), 1.5))
+		v.around *= cover(-max(airDistance(p), skin+6), 2)
+		eye := p.ball(30, 69, -17, 11.5)
 		v.around = blend(v.around, headFlesh+20, cover(max(eye, skin+2), 1.2))
-		v.around = blend(v.around, headFluid, cover(max(eye+2, skin+3, -p.ellipsoid(31, 78, -17, 5, 2.5, 5)), 1.2))
+		v.around = blend(v.around, headFluid, cover(max(eye+2, skin+3, -p.ellipsoid(30, 75, -17, 5, 2.5, 5)), 1.2))
 	}
 	cavity := min(vault+6.5, spinalDistance(p)-2.5)
 	v.around = blend(v.around, headFluid, cover(cavity, 1.6))
@@ -100,11 +104,11 @@ func (v *headVoxel) value(fold *foldRow, x int, grain float64) float64 {
 		sulcus := 40.0
 		if depth > -3 && depth < 24 {
 			// Sulci follow the zero set of the folds, and close with depth.
-			sulcus = math.Abs(fold.at(x)) + max(depth-11, 0)*0.45 - 0.9
+			sulcus = math.Abs(fold.at(x)) + max(depth-11, 0)*0.45 - 1.1
 		}
-		cortex := smoothMax(v.cerebrum, -sulcus, 5)
-		value = blend(value, headCortex, cover(cortex-0.9, 1.5))
-		value = blend(value, headWhite, cover(cortex+2.6, 1.5))
+		cortex := smoothMax(v.cerebrum-0.8, -sulcus, 7)
+		value = blend(value, headCortex, cover(cortex-1.3, 2))
+		value = blend(value, headWhite, cover(cortex+3, 1.8))
 		if v.hind < 3 {
 			folia := 0.7 * math.Sin(1.15*(v.p.z-0.3*v.p.y+0.004*v.p.x*v.p.x))
 			value = max(value, blend(v.around, headCortex, cover(v.hind+folia, 1.5)))
@@ -118,7 +122,7 @@ func (v *headVoxel) value(fold *foldRow, x int, grain float64) float64 {
 	}
 	// Grain would roughen the surfaces, so it stays in the depth of the white matter and the flesh.
 	if value > headWhite-4 || v.skin < -4 && value < headFlesh+1 {
-		value += 3 * grain
+		value *= 1 + 0.02*grain
 	}
 	return value
 }

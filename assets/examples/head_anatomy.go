@@ -12,46 +12,48 @@ func skinDistance(p point) float64 {
 	d = smoothMin(d, p.ellipsoid(0, 32, -32, 61, 58, 74), 14) // face
 	if p.z < -15 {
 		d = smoothMin(d, p.capsule(point{0, -8, -50}, point{0, -22, -170}, 47), 14) // neck
-		d = smoothMin(d, p.capsule(point{38, 14, -72}, point{7, 70, -100}, 15), 16) // jaw
+		d = smoothMin(d, p.capsule(point{36, 14, -70}, point{6, 63, -96}, 14), 22)  // jaw
 	}
 	if d > 24 || d < -24 {
 		return d
 	}
-	if p.y > 40 {
+	if p.y > 15 {
 		d = faceDistance(p, d)
 	}
-	if p.x > 55 {
+	if p.x > 40 {
 		d = smoothMin(d, earDistance(p), 4)
 	}
 	return d
 }
 
 func faceDistance(p point, d float64) float64 {
-	d = smoothMin(d, p.ellipsoid(38, 60, -40, 19, 19, 17), 12)             // cheek
-	d = smoothMin(d, p.capsule(point{12, 83, 2}, point{42, 70, 2}, 6), 10) // brow
-	d = smoothMax(d, -p.ellipsoid(32, 92, -16, 19, 13, 10), 10)            // socket
-	lids := p.ball(31, 71.5, -17, 14)
-	d = smoothMin(d, smoothMax(lids, -p.ellipsoid(31, 87, -19, 14, 4, 1.6), 2), 4)
-	if p.x > 36 {
+	d = smoothMin(d, p.ellipsoid(35, 57, -42, 19, 19, 19), 16)             // cheek
+	d = smoothMin(d, p.capsule(point{14, 78, 3}, point{38, 66, 2}, 6), 14) // brow
+	d = smoothMax(d, -p.ellipsoid(32, 91, -15, 18, 13, 8), 12)             // socket
+	lids := p.ellipsoid(30, 68.5, -17, 17, 14, 12.5)
+	crease := math.Abs(p.z + 20.5 - 0.016*(p.x-30)*(p.x-30))
+	d = smoothMin(d, lids+1.1*cover(crease-1, 1.6), 5)
+	if p.x > 45 {
 		return d
 	}
 	nose := p.capsule(point{0, 85, -10}, point{0, 102, -42}, 5.5)
 	nose = smoothMin(nose, p.ball(0, 101, -45, 8), 5)
 	nose = smoothMin(nose, p.ellipsoid(10, 91, -48, 7.5, 9, 6.5), 5)
 	d = smoothMin(d, nose, 7)
-	d = smoothMax(d, -p.ellipsoid(7, 96, -55, 3, 4.5, 4), 3) // nostril
-	d = smoothMin(d, p.ellipsoid(0, 72, -70, 26, 17, 20), 8) // mouth
+	d = smoothMax(d, -p.ellipsoid(7, 96, -55, 3, 4.5, 4), 3)  // nostril
+	d = smoothMin(d, p.ellipsoid(0, 70, -68, 26, 17, 20), 12) // mouth
 	bent := point{p.x, p.y + 0.02*p.x*p.x, p.z - 0.003*p.x*p.x}
-	lips := min(bent.ellipsoid(0, 88, -68.5, 23, 6.5, 4.2), bent.ellipsoid(0, 86.5, -77, 20, 7, 4.8))
+	lips := min(bent.ellipsoid(0, 87, -68, 22, 6, 3.8), bent.ellipsoid(0, 85.5, -75.5, 19, 6.5, 4.4))
 	d = smoothMin(d, lips, 3)
-	return smoothMin(d, p.ellipsoid(0, 73, -101, 17, 13, 13), 8) // chin
+	return smoothMin(d, p.ellipsoid(0, 70, -97, 17, 12, 12), 10) // chin
 }
 
 func earDistance(p point) float64 {
-	flared := point{p.x + 0.38*(p.y+4) - 0.14*(p.z+24), p.y + 0.2*(p.z+24), p.z}
+	flared := point{p.x + 2 + 0.3*(p.y+4) - 0.14*(p.z+24), p.y + 0.2*(p.z+24), p.z}
 	ear := smoothMin(flared.ellipsoid(72, -6, -18, 5, 16, 22), flared.ellipsoid(71, -3, -41, 4, 8, 10), 5)
+	ear = smoothMin(ear, p.ellipsoid(60, -1, -24, 12, 11, 17), 5)
 	ear = smoothMax(ear, -flared.ellipsoid(77, -6, -17, 4.5, 11, 16), 2.5)
-	return smoothMax(ear, -flared.ellipsoid(74, -1, -26, 6, 6, 7), 2.5)
+	return smoothMax(ear, -flared.ellipsoid(75, 0, -26, 6, 5, 6), 2.5)
 }
 
 // vaultDistance is the outside of the braincase.
@@ -101,6 +103,16 @@ func facialBoneDistance(p point, d float64) float64 {
 	return d
 }
 
+// airDistance is the sinuses, the nose's passages and the throat.
+func airDistance(p point) float64 {
+	if p.y < 0 || p.z > -5 || p.x > 45 {
+		return far
+	}
+	passage := p.ellipsoid(5.5, 56, -36, 3.5, 30, 12)
+	throat := smoothMin(p.capsule(point{2, 30, -40}, point{0, 18, -66}, 6), p.capsule(point{0, 18, -66}, point{0, 9, -160}, 6), 4)
+	return min(smoothMin(passage, throat, 5), p.ellipsoid(20, 51, -41, 9, 11, 7), p.ellipsoid(6, 38, -18, 6, 9, 6))
+}
+
 // spinalDistance is the brain stem and the spinal cord.
 func spinalDistance(p point) float64 {
 	if p.x > 24 || p.z > 12 {
@@ -112,8 +124,8 @@ func spinalDistance(p point) float64 {
 
 func brainDistances(p point, vault float64) (cerebrum, cerebellum, ventricles float64) {
 	cerebellum = smoothMax(p.ellipsoid(17, -48, -28, 32, 27, 19), vault+9, 4)
-	cerebrum = smoothMax(vault+9, 2-cerebellum, 5)
-	cerebrum = smoothMax(cerebrum, -31+18*cover(p.x-18, 10)-p.z, 8)
+	cerebrum = smoothMax(vault+10.6, 2-cerebellum, 5)
+	cerebrum = smoothMax(cerebrum, -35+17*cover(p.x-18, 10)-p.z, 8)
 	callosum := math.Abs(p.ellipsoid(0, -4, 10, 60, 36, 22)) - 3.5
 	cerebrum = smoothMax(cerebrum, min(1.6-p.x, max(callosum, 8-p.z)), 4)
 	if p.x > 30 {

@@ -1,6 +1,10 @@
 package data
 
-import "github.com/go-gl/mathgl/mgl64"
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"vitrine/internal/parallel"
+)
 
 // Mesh is an indexed triangle mesh in world coordinates.
 type Mesh struct {
@@ -39,11 +43,20 @@ func (m *Mesh) Bounds() Box {
 func (m *Mesh) Measure() (area, volume float64) {
 	box := m.Bounds()
 	centre := mgl64.Vec3(box.Min).Add(box.Max).Mul(0.5)
-	for triangle := range m.Triangles {
-		a, b, c := m.Corners(triangle)
-		normal := b.Sub(a).Cross(c.Sub(a))
-		area += normal.Len()
-		volume += normal.Dot(a.Sub(centre))
+	const share = 1 << 16
+	sums := make([][2]float64, (len(m.Triangles)+share-1)/share)
+	parallel.Each(len(sums), func(i int) {
+		var sum [2]float64
+		for triangle := i * share; triangle < min((i+1)*share, len(m.Triangles)); triangle++ {
+			a, b, c := m.Corners(triangle)
+			normal := b.Sub(a).Cross(c.Sub(a))
+			sum[0] += normal.Len()
+			sum[1] += normal.Dot(a.Sub(centre))
+		}
+		sums[i] = sum
+	})
+	for _, sum := range sums {
+		area, volume = area+sum[0], volume+sum[1]
 	}
 	return area / 2, volume / 6
 }

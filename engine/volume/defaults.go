@@ -12,8 +12,9 @@ type poll []float64
 
 const pollSize = 1 << 15
 
-// takePoll also reports whether the volume looks like labels: whole numbers, mostly equal to their neighbours'.
-func (v *Volume) takePoll() (values poll, labels bool) {
+// takePoll also returns the values found next to the background, and whether
+// the volume looks like labels: whole numbers, mostly equal to their neighbours'.
+func (v *Volume) takePoll() (values, rim poll, labels bool) {
 	random, dims := rand.New(rand.NewPCG(1, 2)), v.Data.Dims
 	foreground, repeated, whole := 0, 0, true
 	for range pollSize {
@@ -26,13 +27,17 @@ func (v *Volume) takePoll() (values poll, labels bool) {
 		if value > v.Min {
 			foreground++
 			whole = whole && value == math.Trunc(value)
-			if value == v.Data.At(v.Frame, (x+1)%dims[0], y, z) {
+			switch v.Data.At(v.Frame, (x+1)%dims[0], y, z) {
+			case value:
 				repeated++
+			case v.Min:
+				rim = append(rim, value)
 			}
 		}
 	}
 	slices.Sort(values)
-	return values, v.Min == 0 && whole && 10*repeated > 7*foreground
+	slices.Sort(rim)
+	return values, rim, v.Min == 0 && whole && 10*repeated > 7*foreground
 }
 
 func (p poll) quantile(q float64) float64 { return p[int(q*float64(len(p)-1))] }
@@ -80,7 +85,7 @@ func (v *Volume) chooseDefaults() {
 	if !slices.ContainsFunc(v.Histogram[1:histogramBins-1], func(count uint64) bool { return count > 0 }) && v.Histogram[histogramBins-1] > 8 {
 		return // a mask
 	}
-	values, labels := v.takePoll()
+	values, rim, labels := v.takePoll()
 	if len(values) == 0 || values[0] == values[len(values)-1] {
 		return
 	}
@@ -101,9 +106,9 @@ func (v *Volume) chooseDefaults() {
 		v.DefaultLevel = values.above(0).otsu(hi)
 	default:
 		v.DefaultLevel = values.above(math.Nextafter(lo, math.Inf(-1))).otsu(hi)
-		// In a masked scan a level below all tissue would show the mask's staircase, and not the anatomy.
-		if foreground.quantile(0.02) > v.DefaultLevel && foreground.quantile(0.15) < foreground.quantile(0.5) {
-			v.DefaultLevel, lo = foreground.quantile(0.15), (lo+foreground.quantile(0.02))/2
+		// A masked scan jumps from background to tissue, and a level within the jump would show the mask's staircase.
+		if len(rim) > 0 && rim.quantile(0.5) > v.DefaultLevel && foreground.quantile(0.17) < foreground.quantile(0.5) {
+			v.DefaultLevel, lo = max(v.DefaultLevel, foreground.quantile(0.17)), (lo+foreground.quantile(0.02))/2
 		}
 	}
 	if lo < hi {

@@ -98,10 +98,11 @@ func (r *Renderer) DrawSurface(ctx context.Context, target *engine.Target, surfa
 	}
 	s := newShot(surface.volume.Data, scene.Camera, aspectOf(target))
 	args := engine.Args{"voxelToClip": view.Projection(s.aspect, s.near, s.far).Mul4(s.voxelToEye), "worldToEye": s.rotation}
+	cull := surface.showsOnlyFronts(s)
 	for _, p := range surface.parts[:surface.used] {
 		args["vertex"] = p.vertices.Attribute()
 		err := r.dev.InPieces(ctx, r.pace("mesh", 4096), p.triangles.Len(), func(first, count int) error {
-			return program.Draw(engine.Draw{Target: r.meshHits, Indexes: p.triangles.Buffer(), First: 3 * first, Count: 3 * count}, args)
+			return program.Draw(engine.Draw{Target: r.meshHits, Indexes: p.triangles.Buffer(), First: 3 * first, Count: 3 * count, CullBack: cull}, args)
 		})
 		if err != nil {
 			return err

@@ -72,12 +72,24 @@ func TestMeshAndRaysShowTheSameBall(t *testing.T) {
 	}
 }
 
-func TestACutShowsTheBack(t *testing.T) {
-	camera := view.Camera{Distance: 80}.LookFrom(mgl64.Vec3{1, 0, 0})
-	scene := volume.Scene{Camera: camera, Level: 100, Region: &data.Box{Max: [3]float64{19, 39, 39}}}
-	drawn, cast := bothPictures(t, enginetest.Device(t), ball[float32](40, mgl64.Ident4(), 14), scene)
-	if middle := drawn.RGBAAt(61, 45); middle.B <= middle.R || meanDifference(drawn, cast) > 2 {
-		t.Errorf("the middle is %v; the rays differ by %.2f", middle, meanDifference(drawn, cast))
+func TestOpeningsShowTheBack(t *testing.T) {
+	dev := enginetest.Device(t)
+	fromOutside := view.Camera{Distance: 80}.LookFrom(mgl64.Vec3{1, 0, 0})
+	whole := ball[float32](40, mgl64.Ident4(), 14)
+	half := sampled[float32]([3]int{20, 40, 40}, whole.Affine, func(p mgl64.Vec3) float64 { return 114 - p.Len() })
+	for name, c := range map[string]struct {
+		source *data.Volume
+		scene  volume.Scene
+	}{
+		"the region's face": {whole, volume.Scene{Camera: fromOutside, Region: &data.Box{Max: [3]float64{19, 39, 39}}}},
+		"the volume's face": {half, volume.Scene{Camera: fromOutside}},
+		"from within":       {whole, volume.Scene{Camera: fromOutside.ZoomAt(10, 0, 0, 1)}},
+	} {
+		c.scene.Level = 100
+		drawn, cast := bothPictures(t, dev, c.source, c.scene)
+		if middle := drawn.RGBAAt(61, 45); middle.B <= middle.R || meanDifference(drawn, cast) > 2 {
+			t.Errorf("%s: the middle is %v; the rays differ by %.2f", name, middle, meanDifference(drawn, cast))
+		}
 	}
 }
 

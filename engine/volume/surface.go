@@ -26,6 +26,11 @@ type Surface struct {
 	marcher *marcher
 	parts   []*part // those past used only keep their memory
 	used    int
+
+	// What the mesh was extracted with.
+	level  float64
+	box    lattice
+	capped bool
 }
 
 // part is the mesh of one slab. Its last vertices are also the first of the next part.
@@ -50,7 +55,8 @@ func (s *Surface) Backend() feedback.Backend { return s.backend }
 // If it fails or is cancelled, the surface is empty.
 func (s *Surface) Extract(ctx context.Context, level float64, region *data.Box) error {
 	s.used, s.Triangles, s.Vertices = 0, 0, 0
-	used, err := s.march(ctx, level, latticeOf(s.volume.Data, region))
+	s.level, s.box, s.capped = level, latticeOf(s.volume.Data, region), s.Cap
+	used, err := s.march(ctx, level, s.box)
 	if err != nil {
 		return err
 	}

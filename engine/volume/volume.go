@@ -32,6 +32,7 @@ type Volume struct {
 	encoding encoding
 	samples  *engine.Texture
 	blocks   *engine.Texture // the least and greatest texel of each block
+	faceMax  [3][2]float64
 }
 
 // Upload sends a frame to the GPU and surveys its values.
@@ -80,6 +81,7 @@ func (v *Volume) upload(ctx context.Context) error {
 	if err := v.countValues(ctx); err != nil {
 		return err
 	}
+	v.surveyFaces()
 	v.chooseDefaults()
 	return nil
 }
