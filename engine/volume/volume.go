@@ -48,6 +48,9 @@ func Upload(ctx context.Context, dev *engine.Device, source *data.Volume, frame 
 	return v, nil
 }
 
+// softwareTextureBytes is llvmpipe's limit, which OpenGL has no way to ask for.
+const softwareTextureBytes = 2 << 30
+
 func checkSource(dev *engine.Device, source *data.Volume, frame int) error {
 	dims := source.Dims
 	switch {
@@ -59,6 +62,8 @@ func checkSource(dev *engine.Device, source *data.Volume, frame int) error {
 		return errors.New("the volume's slope or affine is not set")
 	case max(dims[0], dims[1], dims[2]) > dev.Limits.Texture3D:
 		return fmt.Errorf("the volume is %s, and this GPU takes %d voxels an axis; crop or downsample it", source.Summary(), dev.Limits.Texture3D)
+	case dev.Info.Software && source.Voxels()*min(source.Type.Size(), 4) > softwareTextureBytes:
+		return fmt.Errorf("the volume is %s, and without a GPU the limit is 2 GiB; crop or downsample it", source.Summary())
 	}
 	return nil
 }
