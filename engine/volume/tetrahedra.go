@@ -1,6 +1,8 @@
 package volume
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"vitrine/engine"
@@ -16,15 +18,14 @@ var tetrahedra = [6][4]int{{0, 1, 3, 7}, {0, 1, 5, 7}, {0, 2, 3, 7}, {0, 2, 6, 7
 // caseSize is the length of a row of the case table: up to twelve triangles, and last their number.
 const caseSize = 16
 
-// caseTable lists the triangles for each set of corners that are inside. A triangle is three bytes,
-// one an edge: its owner, and three bits up its direction.
+// caseTable lists the triangles for each set of corners that are inside.
 func caseTable(dev *engine.Device) (*feedback.Array, error) {
 	table := make([]uint32, 256*caseSize)
 	for inside := range 256 {
 		row := table[inside*caseSize:][:0]
 		for _, corners := range tetrahedra {
 			for _, triangle := range cut(corners, inside) {
-				row = append(row, triangle[0].packed()|triangle[1].packed()<<8|triangle[2].packed()<<16)
+				row = append(row, packTriangle(triangle, corners))
 			}
 		}
 		table[(inside+1)*caseSize-1] = uint32(len(row))
@@ -35,7 +36,15 @@ func caseTable(dev *engine.Device) (*feedback.Array, error) {
 // edge joins a corner that is inside to one that is outside.
 type edge struct{ in, out int }
 
-func (e edge) packed() uint32 { return uint32(e.in&e.out | (e.in^e.out)<<3) }
+// packTriangle writes a byte for each edge: its direction and, three bits up, which of the tetrahedron's
+// first three corners owns it. The top byte holds the second and third of those, or 0 where they own none.
+func packTriangle(triangle [3]edge, corners [4]int) (packed uint32) {
+	for i, e := range triangle {
+		owner := slices.Index(corners[:], e.in&e.out)
+		packed |= uint32(e.in^e.out|owner<<3)<<(8*i) | uint32(corners[owner])<<(21+3*owner)
+	}
+	return packed
+}
 
 func (e edge) ends() (in, out mgl64.Vec3) {
 	cell := data.Box{Max: [3]float64{1, 1, 1}}

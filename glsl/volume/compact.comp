@@ -44,9 +44,12 @@ void main() {
         uvec3 after = next + uvec3(1, bitCount(edges), triangles);
         uvec2 hint = (next.yz + HINT_STEP - 1) / HINT_STEP, end = (after.yz + HINT_STEP - 1) / HINT_STEP;
         // A cell has at most 7 vertices and 12 triangles.
-        if (hint.x < end.x) vertexHints[hint.x] = next.x;
-        if (hint.y < end.y) triangleHints[hint.y] = next.x;
-        if (hint.y + 1u < end.y) triangleHints[hint.y + 1u] = next.x;
+        for (uint i = 0u; i * HINT_STEP < 7u; i++) {
+            if (hint.x + i < end.x) vertexHints[hint.x + i] = next.x;
+        }
+        for (uint i = 0u; i * HINT_STEP < 12u; i++) {
+            if (hint.y + i < end.y) triangleHints[hint.y + i] = next.x;
+        }
         next = after;
     }
 }

@@ -2,12 +2,16 @@
 
 uniform bool mirrored; // the affine is left-handed, which would turn the winding over
 
-// vertexOn finds the vertex on an edge of the case table, through the cell of the voxel that owns the edge.
-uint vertexOn(ivec3 voxel, uint edge) {
-    ivec3 owner = voxel + cornerOffset(edge & 7u);
-    uvec2 entry = texelFetch(directory, wordOf(owner)).xy;
-    uvec4 cell = texelFetch(cells, int(entry.y) + bitCount(entry.x & ((1u << (owner.x & 31)) - 1u)));
-    return cell.z + uint(bitCount(cellEdges(cell) & ((1u << (edge >> 3 & 7u)) - 1u)));
+// cellAt finds the cell of a voxel that owns a crossed edge.
+uvec4 cellAt(ivec3 voxel) {
+    uvec2 entry = texelFetch(directory, wordOf(voxel)).xy;
+    return texelFetch(cells, int(entry.y) + bitCount(entry.x & ((1u << (voxel.x & 31)) - 1u)));
+}
+
+// vertexOn returns the vertex on an edge of the case table, given the cells of the three voxels that may own it.
+uint vertexOn(uint edge, uvec4 first, uvec4 second, uvec4 third) {
+    uvec4 cell = (edge & 8u) != 0u ? second : (edge & 16u) != 0u ? third : first;
+    return cell.z + uint(bitCount(cellEdges(cell) & ((1u << (edge & 7u)) - 1u)));
 }
 
 uvec3 triangle(int index) {
@@ -19,6 +23,8 @@ uvec3 triangle(int index) {
 
     uint edges = texelFetch(cases, int(cellCorners(cell)) * CASE_SIZE + index - int(cell.w)).x;
     ivec3 voxel = cellVoxel(cell);
-    uvec3 vertices = uvec3(vertexOn(voxel, edges), vertexOn(voxel, edges >> 8), vertexOn(voxel, edges >> 16));
+    uvec4 second = cellAt(voxel + cornerOffset(edges >> 24 & 7u)), third = cellAt(voxel + cornerOffset(edges >> 27));
+    uvec3 vertices = uvec3(vertexOn(edges, cell, second, third), vertexOn(edges >> 8, cell, second, third),
+                           vertexOn(edges >> 16, cell, second, third));
     return mirrored ? vertices.xzy : vertices;
 }
