@@ -18,6 +18,9 @@ type Options struct {
 	Encoding  string    `json:"encoding,omitempty"`
 	Decimal   string    `json:"decimal,omitempty"`
 	Skip      *int      `json:"skip,omitempty"`
+	Header    *int      `json:"header,omitempty"`
+	Footer    *int      `json:"footer,omitempty"`
+	DateOrder string    `json:"date_order,omitempty"`
 	Null      []string  `json:"null,omitempty"`
 	Series    string    `json:"series,omitempty"`
 	Array     string    `json:"array,omitempty"`

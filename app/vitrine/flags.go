@@ -30,11 +30,17 @@ func loadFlags(cmd *cobra.Command) *loaders.Options {
 	flags.StringVar(&opts.Delimiter, "delimiter", "", "what separates the fields of a text table")
 	flags.StringVar(&opts.Encoding, "encoding", "", "character encoding of a text table")
 	flags.StringVar(&opts.Decimal, "decimal", "", "decimal mark of a text table: . or ,")
-	flags.Func("skip", "`lines` above the header of a text table", func(text string) error {
-		lines, err := strconv.ParseUint(text, 10, 31)
-		opts.Skip = new(int(lines))
-		return err
-	})
+	flags.StringVar(&opts.DateOrder, "date-order", "", "how to read 01/02/2024: dmy or mdy")
+	count := func(name, usage string, option **int) {
+		flags.Func(name, usage, func(text string) error {
+			n, err := strconv.ParseUint(text, 10, 31)
+			*option = new(int(n))
+			return err
+		})
+	}
+	count("skip", "`lines` above the header of a text table", &opts.Skip)
+	count("header", "`rows` that name the columns of a text table: 0, 1 or more", &opts.Header)
+	count("footer", "`rows` of totals or notes to leave out below a text table", &opts.Footer)
 	flags.StringArrayVar(&opts.Null, "null", nil, "text that stands for a missing value; may be repeated")
 	flags.StringVar(&opts.Series, "series", "", "which series of several")
 	flags.StringVar(&opts.Array, "array", "", "which array of several")

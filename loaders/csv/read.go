@@ -1,0 +1,83 @@
+// Package csv reads and writes delimited text, such as CSV and TSV.
+package csv
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"vitrine/engine/data"
+	"vitrine/internal/parallel"
+	"vitrine/loaders"
+	"vitrine/loaders/internal/cells"
+	"vitrine/loaders/internal/columns"
+	"vitrine/loaders/internal/content"
+	"vitrine/loaders/internal/delimited"
+)
+
+func init() {
+	loaders.Register(loaders.Format{Name: "CSV", Kind: data.KindTable, Match: match, Load: load})
+}
+
+// neverTables are the extensions of notes, scripts and settings, whose lines can be as regular as rows.
+var neverTables = []string{".md", ".rst", ".tex", ".bib", ".html", ".xml", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg",
+	".py", ".r", ".m", ".jl", ".sh", ".sql", ".go", ".c", ".h", ".cpp", ".js", ".bval", ".bvec", ".md5", ".sha256"}
+
+func match(src *loaders.Source) loaders.Match {
+	extension := content.Extension(src.Path)
+	switch {
+	case src.Dir || len(src.Head) == 0:
+		return loaders.No
+	case slices.Contains([]string{".csv", ".tsv", ".tab", ".psv"}, extension):
+		return loaders.Plausible
+	case slices.Contains(neverTables, extension):
+		return loaders.IfAsked
+	}
+	file, err := delimited.Sniff(src, loaders.Options{})
+	if _, asks := errors.AsType[*loaders.ChoiceError](err); asks {
+		file, err = delimited.Sniff(src, loaders.Options{Encoding: "latin1", Header: new(1), Skip: new(0)})
+	}
+	if err == nil && file.LooksLikeTable() {
+		return loaders.Plausible
+	}
+	return loaders.IfAsked
+}
+
+func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
+	file, err := delimited.Sniff(sources[0], opts)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]*cells.Column, len(file.Names))
+	for i, name := range file.Names {
+		if all[i], err = cells.NewColumn(name, opts); err != nil {
+			return nil, err
+		}
+	}
+	var rows atomic.Int64
+	err = cells.Settle(all, opts, file.Delimiter() != ';', func(pending []*cells.Column) error {
+		wanted := make([]bool, len(all))
+		for i, column := range all {
+			wanted[i] = slices.Contains(pending, column)
+		}
+		rows.Store(0)
+		return file.Scan(ctx, wanted, func(block *delimited.Block) error {
+			for i, column := range all {
+				if wanted[i] {
+					column.Add(block.Number, block.Columns[i])
+				}
+			}
+			return columns.CheckFits(rows.Add(int64(block.Rows())), 8*len(all))
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	for len(all) > 1 && all[len(all)-1].Name == "" && all[len(all)-1].IsEmpty() {
+		all = all[:len(all)-1] // made by a delimiter at the end of each line
+	}
+	builders := make([]*columns.Builder, len(all))
+	parallel.Each(len(all), func(i int) { builders[i] = all[i].Build() })
+	return columns.Finish(ctx, "CSV", int(rows.Load()), builders)
+}

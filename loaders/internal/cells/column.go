@@ -1,0 +1,208 @@
+package cells
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/text/unicode/norm"
+
+	"vitrine/engine/data"
+	"vitrine/loaders"
+	"vitrine/loaders/internal/columns"
+)
+
+// Column gathers blocks of cells from several goroutines. Each block is converted by the best reading that no cell
+// has ruled out so far, so no text is kept; should a later block rule that reading out, the column is Stale.
+type Column struct {
+	Name     string
+	nulls    []string
+	possible atomic.Uint32
+
+	lock   sync.Mutex
+	blocks []*block
+}
+
+// block is some rows, converted.
+type block struct {
+	number  int
+	rows    int
+	reading int
+	values  []byte
+	nulls   []bool
+	words   []string
+	typed   bool   // some cell has a value under the reading
+	twofold string // a cell that the reading's rival takes for another value
+}
+
+// NewColumn returns a column without rows.
+func NewColumn(name string, opts loaders.Options) (*Column, error) {
+	possible, err := allowed(opts)
+	column := &Column{Name: name, nulls: opts.Null}
+	column.possible.Store(possible)
+	return column, err
+}
+
+// Add converts a block of cells, and keeps none of their memory. The numbers give the blocks' order.
+func (c *Column) Add(number int, texts []string) {
+	b := &block{number: number, rows: len(texts), reading: asNothing}
+	for slices.ContainsFunc(texts, func(text string) bool { return !c.isNull(text) }) {
+		if b.reading = c.best(); b.reading == asText {
+			c.code(b, texts)
+			break
+		}
+		if c.convert(b, texts) {
+			break
+		}
+		c.ruleOut(b.reading)
+	}
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	c.blocks = append(c.blocks, b)
+}
+
+func (c *Column) best() int { return first(c.possible.Load()) }
+
+func (c *Column) isPossible(place int) bool {
+	return place != asText && c.possible.Load()>>place&1 != 0
+}
+
+func (c *Column) ruleOut(place int) { c.possible.And(^(set(1) << place)) }
+
+func (c *Column) isNull(text string) bool { return text == "" || slices.Contains(c.nulls, text) }
+
+func (b *block) setNull(row int) {
+	if b.nulls == nil {
+		b.nulls = make([]bool, b.rows)
+	}
+	b.nulls[row] = true
+}
+
+func (c *Column) convert(b *block, texts []string) bool {
+	r, rival := readings[b.reading], rivalOf(b.reading)
+	size, contested := r.typ.Size(), c.isPossible(rival)
+	b.values, b.nulls, b.typed, b.twofold = data.NewColumn("", r.typ, b.rows).Data, nil, false, ""
+	for row, text := range texts {
+		if c.isNull(text) {
+			b.setNull(row)
+			continue
+		}
+		value, ok := r.read(text)
+		if !ok {
+			// NaN is a value where there can be floats.
+			if !IsMissing(text) || r.typ.IsInteger() && strings.EqualFold(text, "nan") {
+				return false
+			}
+			b.setNull(row)
+			continue
+		}
+		if size == 8 {
+			data.View[uint64](b.values)[row] = value.Lo
+		} else {
+			copy(b.values[row*size:], unsafe.Slice((*byte)(unsafe.Pointer(&value)), size))
+		}
+		b.typed = true
+		if contested {
+			other, ok := readings[rival].read(text)
+			if contested = ok; !ok {
+				c.ruleOut(rival)
+			} else if other != value && b.twofold == "" {
+				b.twofold = strings.Clone(text)
+			}
+		}
+	}
+	return true
+}
+
+func (c *Column) code(b *block, texts []string) {
+	var words columns.Words
+	codes := make([]uint32, b.rows)
+	b.nulls = nil
+	for row, text := range texts {
+		if c.isNull(text) {
+			b.setNull(row)
+		} else {
+			codes[row] = words.Code(text)
+		}
+	}
+	for i, word := range words.List {
+		words.List[i] = norm.NFC.String(word)
+	}
+	b.values, b.words = data.Bytes(codes), words.List
+}
+
+// IsEmpty reports whether every cell is empty.
+func (c *Column) IsEmpty() bool {
+	return !slices.ContainsFunc(c.blocks, func(b *block) bool { return b.reading != asNothing })
+}
+
+// Stale reports whether the column has dropped its blocks and must be given all of them again.
+func (c *Column) Stale() bool {
+	if c.best() != asText && !slices.ContainsFunc(c.blocks, func(b *block) bool { return b.typed }) {
+		c.possible.Store(1 << asText) // among no numbers or dates, NA is a word
+	}
+	best := c.best()
+	for _, b := range c.blocks {
+		widens := b.reading == asInt64 && (best == asPoint || best == asComma)
+		if b.reading != best && b.reading != asNothing && !widens {
+			c.blocks = nil
+			return true
+		}
+	}
+	return false
+}
+
+// twofold returns the first cell that two possible readings disagree on.
+func (c *Column) twofold() string {
+	if best := c.best(); best == asText || !c.isPossible(rivalOf(best)) {
+		return ""
+	}
+	for _, b := range c.sorted() {
+		if b.twofold != "" {
+			return b.twofold
+		}
+	}
+	return ""
+}
+
+func (c *Column) sorted() []*block {
+	slices.SortFunc(c.blocks, func(a, b *block) int { return cmp.Compare(a.number, b.number) })
+	return c.blocks
+}
+
+// Build joins the blocks of a column that is not stale.
+func (c *Column) Build() *columns.Builder {
+	typ, rows := data.ColumnType{Base: data.ColText}, 0
+	if best := c.best(); best != asText {
+		typ = readings[best].typ
+	}
+	for _, b := range c.blocks {
+		rows += b.rows
+	}
+	builder, start := columns.NewBuilder(c.Name, typ, rows), 0
+	for _, b := range c.sorted() {
+		if b.reading == asInt64 && typ.IsFloat() {
+			words := data.View[uint64](b.values)
+			for i, n := range words {
+				words[i] = math.Float64bits(float64(int64(n)))
+			}
+		}
+		copy(builder.Column.Data[start*typ.Size():], b.values)
+		if b.reading == asNothing {
+			b.nulls = slices.Repeat([]bool{true}, b.rows)
+		}
+		if b.nulls != nil {
+			copy(builder.Nulls()[start:], b.nulls)
+		}
+		if b.reading == asText {
+			builder.AddWords(start, b.rows, b.words)
+		}
+		start += b.rows
+	}
+	c.blocks = nil
+	return builder
+}

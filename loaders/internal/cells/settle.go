@@ -1,0 +1,74 @@
+package cells
+
+import (
+	"fmt"
+	"slices"
+
+	"vitrine/engine/data"
+	"vitrine/loaders"
+)
+
+// Settle has feed add all blocks to the columns, again to those that turn out stale, until each has one reading.
+// Where 1,234 or 01/02/2024 leaves two, the file's other columns decide. Failing that, 1.234 has a decimal point
+// if pointIsUsual, and the user is asked about the rest.
+func Settle(all []*Column, opts loaders.Options, pointIsUsual bool, feed func(pending []*Column) error) error {
+	for pending := all; len(pending) > 0; {
+		if err := feed(pending); err != nil {
+			return err
+		}
+		pending = stale(all)
+		if len(pending) == 0 {
+			if err := decide(all, opts, pointIsUsual); err != nil {
+				return err
+			}
+			pending = stale(all)
+		}
+	}
+	return nil
+}
+
+func stale(all []*Column) []*Column {
+	return slices.DeleteFunc(slices.Clone(all), func(c *Column) bool { return !c.Stale() })
+}
+
+func decide(all []*Column, opts loaders.Options, pointIsUsual bool) error {
+	proven := map[string]bool{}
+	for _, c := range all {
+		if best := c.best(); best != asText && !c.isPossible(rivalOf(best)) {
+			proven[readings[best].value] = true
+		}
+	}
+	for _, c := range all {
+		text := c.twofold()
+		if text == "" {
+			continue
+		}
+		best, rival := c.best(), rivalOf(c.best())
+		forBest, forRival := proven[readings[best].value], proven[readings[rival].value]
+		_, isPlain := plainFloat(text)
+		switch {
+		case forRival && !forBest:
+			c.ruleOut(best)
+		case forBest && !forRival, isPlain && pointIsUsual:
+			c.ruleOut(rival)
+		default:
+			return &loaders.ChoiceError{
+				Cause:   fmt.Sprintf("%q in column %q can be read in two ways", text, c.Name),
+				Option:  readings[best].option,
+				Choices: []loaders.Choice{readings[best].choice(text, opts), readings[rival].choice(text, opts)},
+			}
+		}
+	}
+	return nil
+}
+
+func (r reading) choice(text string, opts loaders.Options) loaders.Choice {
+	if r.option == optionDecimal {
+		opts.Decimal = r.value
+	} else {
+		opts.DateOrder = r.value
+	}
+	value, _ := r.read(text)
+	shown := data.Column{Type: r.typ, Data: data.Bytes([]cell{value})}
+	return loaders.Choice{Value: r.value, Detail: shown.Text(0), Options: opts}
+}

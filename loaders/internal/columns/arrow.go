@@ -1,0 +1,213 @@
+package columns
+
+import (
+	"encoding/hex"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"vitrine/engine/data"
+)
+
+// SameLayout pairs the column types with the Arrow types that store their values in the same way.
+var SameLayout = map[data.ColumnBase]arrow.DataType{
+	data.ColInt8: arrow.PrimitiveTypes.Int8, data.ColUint8: arrow.PrimitiveTypes.Uint8,
+	data.ColInt16: arrow.PrimitiveTypes.Int16, data.ColUint16: arrow.PrimitiveTypes.Uint16,
+	data.ColInt32: arrow.PrimitiveTypes.Int32, data.ColUint32: arrow.PrimitiveTypes.Uint32,
+	data.ColInt64: arrow.PrimitiveTypes.Int64, data.ColUint64: arrow.PrimitiveTypes.Uint64,
+	data.ColFloat32: arrow.PrimitiveTypes.Float32, data.ColFloat64: arrow.PrimitiveTypes.Float64,
+	data.ColDate: arrow.PrimitiveTypes.Date32,
+}
+
+// TypeOf returns the column type that holds an Arrow type's values. Lists count as unsupported until they are seen.
+func TypeOf(source arrow.DataType) data.ColumnType {
+	for base, same := range SameLayout {
+		if same.ID() == source.ID() {
+			return data.ColumnType{Base: base}
+		}
+	}
+	switch source := source.(type) {
+	case arrow.ExtensionType:
+		if source.ExtensionName() == "arrow.bool8" {
+			return data.ColumnType{Base: data.ColBool}
+		}
+		return TypeOf(source.StorageType())
+	case *arrow.DictionaryType:
+		return TypeOf(source.ValueType)
+	case *arrow.BooleanType:
+		return data.ColumnType{Base: data.ColBool}
+	case *arrow.Float16Type:
+		return data.ColumnType{Base: data.ColFloat32}
+	case *arrow.Date64Type:
+		return data.ColumnType{Base: data.ColDate}
+	case *arrow.DurationType:
+		return data.ColumnType{Base: data.ColInt64}
+	case *arrow.TimestampType:
+		return data.ColumnType{Base: data.ColTimestamp, Scale: 3 * int(source.Unit)}
+	case arrow.TemporalWithUnit:
+		return data.ColumnType{Base: data.ColTime, Scale: 3 * int(source.TimeUnit())}
+	case arrow.BinaryDataType, *arrow.FixedSizeBinaryType, *arrow.NullType:
+		return data.ColumnType{Base: data.ColText}
+	case arrow.DecimalType:
+		if scale := int(source.GetScale()); scale >= 0 && source.GetPrecision() <= 18 {
+			return data.ColumnType{Base: data.ColDecimal, Scale: scale}
+		} else if scale >= 0 && source.GetPrecision() <= 38 {
+			return data.ColumnType{Base: data.ColDecimal128, Scale: scale}
+		}
+	}
+	return data.ColumnType{Source: typeName(source)}
+}
+
+func typeName(source arrow.DataType) string {
+	if list, ok := source.(arrow.ListLikeType); ok && source.ID() != arrow.MAP {
+		return "list<" + typeName(list.Elem()) + ">"
+	}
+	if _, nested := source.(arrow.NestedType); nested {
+		return source.Name()
+	}
+	return source.String()
+}
+
+// FromArrow returns builders for the fields' columns.
+func FromArrow(fields []arrow.Field, rows int64) ([]*Builder, error) {
+	rowSize := 0
+	for _, field := range fields {
+		rowSize += TypeOf(field.Type).Size()
+	}
+	if err := CheckFits(rows, rowSize); err != nil {
+		return nil, err
+	}
+	builders := make([]*Builder, len(fields))
+	for i, field := range fields {
+		builders[i] = NewBuilder(field.Name, TypeOf(field.Type), int(rows))
+		if list, ok := field.Type.(arrow.ListLikeType); ok && (arrow.IsInteger(list.Elem().ID()) || arrow.IsFloating(list.Elem().ID())) {
+			builders[i].listType = typeName(list)
+		}
+	}
+	return builders, nil
+}
+
+// Wanted reports whether Put has any use for more values.
+func (b *Builder) Wanted() bool {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	return b.listType != "" || b.Column.Type.Base != data.ColUnsupported
+}
+
+// Put stores values from row first on.
+func (b *Builder) Put(first int, values arrow.Array) {
+	if values.Len() == 0 || !b.Wanted() {
+		return
+	}
+	if values.NullN() > 0 {
+		nulls := b.Nulls()[first:][:values.Len()]
+		for i := range nulls {
+			nulls[i] = values.DataType().ID() == arrow.NULL || values.IsNull(i)
+		}
+	}
+	if lists, ok := values.(array.ListLike); ok {
+		b.putVectors(first, lists)
+		return
+	}
+	size := b.Column.Type.Size()
+	cells := b.Column.Data[first*size:][:values.Len()*size]
+	coded, isCoded := values.(*array.Dictionary)
+	var words []string
+	if isCoded {
+		words = b.expand(first, cells, coded)
+	} else {
+		words = convert(cells, b.Column.Type, values)
+	}
+	if b.Column.Type.Base == data.ColText {
+		b.AddWords(first, values.Len(), words)
+	}
+}
+
+// expand converts the dictionary, and copies its entries to the rows.
+func (b *Builder) expand(first int, cells []byte, coded *array.Dictionary) []string {
+	entries, size := coded.Dictionary(), b.Column.Type.Size()
+	converted := data.NewColumn("", b.Column.Type, entries.Len()).Data
+	words := convert(converted, b.Column.Type, entries)
+	var nulls []bool
+	if entries.NullN() > 0 {
+		nulls = b.Nulls()[first:]
+	}
+	for row := range coded.Len() {
+		if coded.IsValid(row) {
+			entry := coded.GetValueIndex(row)
+			copy(cells[row*size:][:size], converted[entry*size:][:size])
+			if nulls != nil {
+				nulls[row] = entries.IsNull(entry)
+			}
+		}
+	}
+	return words
+}
+
+// convert writes values to cells. For text it returns the words that the cells index.
+func convert(cells []byte, typ data.ColumnType, values arrow.Array) []string {
+	if values.Len() == 0 {
+		return nil
+	}
+	if typ.Base == data.ColText {
+		return convertText(data.View[uint32](cells), values)
+	}
+	switch values := values.(type) {
+	case array.ExtensionArray:
+		convert(cells, typ, values.Storage())
+	case *array.Boolean:
+		fill(data.View[bool](cells), values.Value)
+	case *array.Float16:
+		fill(data.View[float32](cells), func(i int) float32 { return values.Value(i).Float32() })
+	case *array.Date64:
+		fill(data.View[arrow.Date32](cells), func(i int) arrow.Date32 { return arrow.Date32FromTime(values.Value(i).ToTime()) })
+	case *array.Time32:
+		fill(data.View[int64](cells), func(i int) int64 { return int64(values.Value(i)) })
+	case *array.Decimal32:
+		fill(data.View[int64](cells), func(i int) int64 { return int64(values.Value(i)) })
+	default:
+		// A decimal may be stored wider than its digits need: its low bytes hold it.
+		size, width := typ.Size(), values.DataType().(arrow.FixedWidthDataType).Bytes()
+		stored := values.Data().Buffers()[1].Bytes()[values.Data().Offset()*width:][:values.Len()*width]
+		if width == size {
+			copy(cells, stored)
+			break
+		}
+		for i := range values.Len() {
+			copy(cells[i*size:][:size], stored[i*width:])
+		}
+	}
+	return nil
+}
+
+func fill[T any](cells []T, value func(int) T) {
+	for i := range cells {
+		cells[i] = value(i)
+	}
+}
+
+func convertText(codes []uint32, values arrow.Array) []string {
+	text := values.ValueStr
+	switch values := values.(type) {
+	case *array.Null:
+		return nil
+	case interface{ Value(int) string }:
+		text = values.Value
+	case interface{ Value(int) []byte }:
+		text = func(i int) string { return unsafe.String(unsafe.SliceData(values.Value(i)), len(values.Value(i))) }
+	}
+	var words Words
+	for i := range codes {
+		if values.IsValid(i) {
+			codes[i] = words.Code(text(i))
+		}
+	}
+	for i, word := range words.List {
+		if !utf8.ValidString(word) {
+			words.List[i] = "0x" + hex.EncodeToString([]byte(word))
+		}
+	}
+	return words.List
+}

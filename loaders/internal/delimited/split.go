@@ -1,0 +1,166 @@
+// Package delimited finds the table in a text file and streams its records to all cores.
+package delimited
+
+import (
+	"fmt"
+	"strings"
+)
+
+// dialect is how records are written. A space as the delimiter stands for any run of spaces and tabs.
+type dialect struct {
+	delimiter byte
+	backslash bool // \" is a quote inside quotes, as "" always is
+}
+
+// splitter cuts text into records. The fields share the text's memory where they can.
+type splitter struct {
+	dialect
+	text   string
+	at     int
+	start  int // of the latest record
+	fields []string
+	blank  bool // the latest record has neither text nor quotes
+	open   bool // the latest record has a quote that is never closed
+	stops  [256]bool
+}
+
+func (d dialect) split(text string) *splitter {
+	s := &splitter{dialect: d, text: text}
+	s.stops[d.delimiter], s.stops['\n'], s.stops['\r'] = true, true, true
+	s.stops['\t'] = s.stops['\t'] || d.delimiter == ' '
+	return s
+}
+
+func (s *splitter) isPadding(b byte) bool { return b == ' ' || b == '\t' && s.delimiter != '\t' }
+
+// next reads a record into fields, and reports false at the end of the text.
+func (s *splitter) next() bool {
+	text, at := s.text, s.at
+	if at >= len(text) {
+		return false
+	}
+	s.start, s.fields, s.blank = at, s.fields[:0], true
+	for {
+		for at < len(text) && s.isPadding(text[at]) {
+			at++
+		}
+		from, quoted := at, ""
+		if at < len(text) && text[at] == '"' {
+			at = s.closingQuote(text, at+1)
+			quoted, s.open, s.blank = s.unescape(text[from+1:at]), at == len(text), false
+			at = min(at+1, len(text))
+			from = at
+		}
+		for at < len(text) && !s.stops[text[at]] {
+			at++
+		}
+		field := text[from:at]
+		if field == "" {
+			field = quoted
+		} else if quoted != "" {
+			field = quoted + field
+		}
+		if field != "" && (field[0] == ' ' || field[len(field)-1] <= ' ') {
+			field = strings.Trim(field, " \t\x00")
+		}
+		s.blank = s.blank && field == ""
+		s.fields = append(s.fields, field)
+		if at == len(text) || text[at] == '\n' || text[at] == '\r' {
+			break
+		}
+		at++
+	}
+	if last := len(s.fields) - 1; s.delimiter == ' ' && last > 0 && s.fields[last] == "" {
+		s.fields = s.fields[:last]
+	}
+	if strings.HasPrefix(text[at:], "\r\n") {
+		at++
+	}
+	s.at = min(at+1, len(text))
+	return true
+}
+
+// closingQuote returns where the quoted text that starts at a place ends, or the length of text.
+func (d dialect) closingQuote(text string, at int) int {
+	for start := at; ; at++ {
+		found := strings.IndexByte(text[at:], '"')
+		if found < 0 {
+			return len(text)
+		}
+		at += found
+		if d.backslash && (at-start-len(strings.TrimRight(text[start:at], `\`)))%2 == 1 {
+			continue
+		}
+		if at+1 == len(text) || text[at+1] != '"' {
+			return at
+		}
+		at++
+	}
+}
+
+var backslashes = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `""`, `"`)
+
+func (d dialect) unescape(text string) string {
+	switch {
+	case d.backslash:
+		return backslashes.Replace(text)
+	case strings.IndexByte(text, '"') >= 0:
+		return strings.ReplaceAll(text, `""`, `"`)
+	}
+	return text
+}
+
+// wholeRecords returns the length of the complete records at the start of text. It visits only the quotes.
+func (d dialect) wholeRecords(text string) int {
+	text = strings.TrimSuffix(text, "\r") // its \n may be yet to come
+	s := d.split(text)
+	var quoted [][2]int // since the last line end that is known to be outside quotes
+	for at := 0; ; {
+		found := strings.IndexByte(text[at:], '"')
+		if found < 0 {
+			break
+		}
+		opening := at + found
+		before := opening - 1
+		for before >= at && d.delimiter != ' ' && s.isPadding(text[before]) {
+			before--
+		}
+		if before >= 0 && !s.stops[text[before]] {
+			at = opening + 1
+			continue
+		}
+		if len(quoted) > 16 && strings.ContainsAny(text[at:opening], "\r\n") {
+			quoted = quoted[:0]
+		}
+		at = min(d.closingQuote(text, opening+1)+1, len(text))
+		quoted = append(quoted, [2]int{opening, at})
+	}
+	end := len(text)
+	for i := len(quoted) - 1; i >= 0; i-- {
+		if found := strings.LastIndexAny(text[quoted[i][1]:end], "\r\n"); found >= 0 {
+			return quoted[i][1] + found + 1
+		}
+		end = quoted[i][0]
+	}
+	return strings.LastIndexAny(text[:end], "\r\n") + 1
+}
+
+func countLines(text string) int {
+	if lines := strings.Count(text, "\n"); lines > 0 {
+		return lines
+	}
+	return strings.Count(text, "\r")
+}
+
+func parseDelimiter(name string) (byte, error) {
+	switch strings.ToLower(name) {
+	case "tab", `\t`:
+		return '\t', nil
+	case "space":
+		return ' ', nil
+	}
+	if len(name) != 1 || strings.Contains("\"\r\n", name) {
+		return 0, fmt.Errorf("--delimiter %q must be one ASCII character, tab or space", name)
+	}
+	return name[0], nil
+}

@@ -1,0 +1,183 @@
+// Package parquet reads and writes Parquet files.
+package parquet
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/pqarrow"
+
+	"vitrine/engine/data"
+	"vitrine/internal/parallel"
+	"vitrine/loaders"
+	"vitrine/loaders/internal/columns"
+	"vitrine/loaders/internal/content"
+)
+
+func init() {
+	loaders.Register(loaders.Format{Name: "Parquet", Kind: data.KindTable, Match: Match, Load: load})
+}
+
+// Match tells whether src is a Parquet file.
+func Match(src *loaders.Source) loaders.Match {
+	if bytes.HasPrefix(src.Head, []byte("PAR1")) {
+		return loaders.Signature
+	}
+	return loaders.No
+}
+
+func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
+	opened, err := Open(ctx, sources[0])
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return opened.Read(ctx)
+}
+
+// File is an open Parquet file.
+type File struct {
+	*file.Reader
+	arrow *pqarrow.FileReader
+}
+
+// Open reads a file's description.
+func Open(ctx context.Context, src *loaders.Source) (*File, error) {
+	source, err := content.OpenFile(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := open(source)
+	if err != nil {
+		return nil, errors.Join(damaged(err), source.Close())
+	}
+	return opened, nil
+}
+
+func open(source content.File) (_ *File, err error) {
+	defer parallel.Recover(&err)
+	properties := parquet.NewReaderProperties(nil)
+	properties.BufferedStreamEnabled = true // else each column chunk is read whole, into fresh memory
+	reader, err := file.NewParquetReader(source, file.WithReadProps(properties))
+	if err != nil {
+		return nil, err
+	}
+	converter, err := pqarrow.NewFileReader(reader, pqarrow.ArrowReadProperties{}, memory.DefaultAllocator)
+	return &File{reader, converter}, err
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("this Parquet file is damaged or cut short (%w); copy or export it again", err)
+}
+
+// Names lists the columns.
+func (f *File) Names() []string {
+	names := make([]string, len(f.arrow.Manifest.Fields))
+	for i, field := range f.arrow.Manifest.Fields {
+		names[i] = field.Field.Name
+	}
+	return names
+}
+
+// Read decodes the columns at the given places, or all of them.
+func (f *File) Read(ctx context.Context, places ...int) (*data.Table, error) {
+	if len(places) == 0 {
+		for place := range f.arrow.Manifest.Fields {
+			places = append(places, place)
+		}
+	}
+	fields := make([]arrow.Field, len(places))
+	for i, place := range places {
+		fields[i] = f.field(place)
+	}
+	starts := make([]int, f.NumRowGroups()+1)
+	for group := range f.NumRowGroups() {
+		starts[group+1] = starts[group] + int(f.MetaData().RowGroups[group].NumRows)
+	}
+	rows := starts[f.NumRowGroups()]
+	builders, err := columns.FromArrow(fields, int64(rows))
+	if err != nil {
+		return nil, err
+	}
+	err = parallel.Steps(ctx, f.NumRowGroups()*len(places), func(job int) error {
+		group, i := job/len(places), job%len(places)
+		return f.readChunk(ctx, chunk{builders[i], places[i], group, starts[group], starts[group+1]})
+	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
+		return nil, damaged(err)
+	}
+	return columns.Finish(ctx, "Parquet", rows, builders)
+}
+
+// field describes a column. INT96 times are read as microseconds, since nanoseconds end in the year 2262.
+func (f *File) field(place int) arrow.Field {
+	source := f.arrow.Manifest.Fields[place]
+	field := *source.Field
+	if source.IsLeaf() && f.MetaData().Schema.Column(source.ColIndex).PhysicalType() == parquet.Types.Int96 {
+		field.Type = &arrow.TimestampType{Unit: arrow.Microsecond}
+	}
+	return field
+}
+
+// chunk is one column of one row group, and the rows that it fills.
+type chunk struct {
+	builder      *columns.Builder
+	place, group int
+	start, end   int
+}
+
+var errRowCount = errors.New("a column holds fewer or more rows than its row group")
+
+func (f *File) readChunk(ctx context.Context, c chunk) error {
+	if !c.builder.Wanted() || c.start == c.end {
+		return nil
+	}
+	if field := f.arrow.Manifest.Fields[c.place]; field.IsLeaf() && field.Field.Type.ID() != arrow.NULL {
+		reader, err := f.RowGroup(c.group).Column(field.ColIndex)
+		if err != nil {
+			return err
+		}
+		defer reader.Close()
+		if done, err := readNumbers(ctx, reader, c); done {
+			return err
+		}
+	}
+	return f.readThroughArrow(ctx, c)
+}
+
+func (f *File) readThroughArrow(ctx context.Context, c chunk) error {
+	field := f.arrow.Manifest.Fields[c.place]
+	for !field.IsLeaf() {
+		field = field.Children[0]
+	}
+	readers, _, err := f.arrow.GetFieldReaders(ctx, []int{field.ColIndex}, []int{c.group})
+	if err != nil {
+		return err
+	}
+	defer readers[0].Release()
+	const batchRows = 1 << 17
+	for row := c.start; row < c.end && ctx.Err() == nil && c.builder.Wanted(); {
+		rows := min(batchRows, c.end-row)
+		batch, err := readers[0].NextBatch(int64(rows))
+		if err != nil {
+			return err
+		}
+		if batch.Len() != rows {
+			return errRowCount
+		}
+		for _, values := range batch.Chunks() {
+			c.builder.Put(row, values)
+			row += values.Len()
+		}
+		batch.Release()
+	}
+	return nil
+}
