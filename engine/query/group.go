@@ -1,0 +1,295 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+
+	"vitrine/engine"
+)
+
+// grouping gathers the rows of a scan in slots, one for each group. The slots are then a table of raw words,
+// from which terms decode the keys and measures.
+type grouping struct {
+	r      *run
+	rows   *scan
+	keys   []*term // as integers
+	layout *keyLayout
+	slots  *link
+
+	measureWords int
+	// phases are passes over the rows. A later one can read what an earlier one found for the whole group.
+	phases    [][]step
+	distincts []distinct
+
+	keyTerms []*term // on slots, in their own types
+	count    *term
+	known    map[string]*term // keys and measures, by their SQL
+}
+
+// step is one update of a slot in a pass.
+type step struct {
+	update func(k *kernel) // from a row
+	merge  func(k *kernel) // from near[from], where a work group gathered
+}
+
+// distinct counts the groups of a finer grouping into a word.
+type distinct struct {
+	finer *grouping
+	word  int
+}
+
+func (r *run) newGrouping(rows *scan, keys []*term) *grouping {
+	g := &grouping{r: r, rows: rows, layout: &keyLayout{}, known: map[string]*term{}}
+	table := r.newTable(&store{session: r.Session, users: 1}, nil, nil)
+	table.rowID.bounds = nil // the number of slots is not yet known
+	r.atEnd(table.Release)
+	g.slots = &link{label: "groups", table: table}
+	for i, key := range keys {
+		g.keys = append(g.keys, key.key())
+		g.layout.keys = append(g.layout.keys, g.keys[i].facts)
+		g.keyTerms = append(g.keyTerms, g.unpackedKey(i).fromKey(key.facts))
+	}
+	g.count = g.counter(nil)
+	return g
+}
+
+func (g *grouping) unpackedKey(i int) *term {
+	return g.layout.unpack(i, func(n int) *term {
+		return g.slots.term(g.r.newColumn(factsOf(typeInt32), slotWord{g, n, false}))
+	})
+}
+
+// words reserves measure words in each slot, and returns the first.
+func (g *grouping) words(count int) int {
+	g.measureWords += count
+	return g.measureWords - count
+}
+
+func (g *grouping) slotWords() int { return g.layout.words() + g.measureWords }
+
+func (g *grouping) addStep(phase int, s step) {
+	for len(g.phases) <= phase {
+		g.phases = append(g.phases, nil)
+	}
+	g.phases[phase] = append(g.phases[phase], s)
+}
+
+// slotWord is the accessor of a word of the slots, whose size is settled only when they are filled.
+type slotWord struct {
+	g       *grouping
+	n       int
+	measure bool
+}
+
+func (w slotWord) load(at place) string {
+	return fmt.Sprintf("int(%s[%s * %du + %du])", at.words, at.index, w.g.slotWords(), w.n+flag(w.measure)*w.g.layout.words())
+}
+
+func (g *grouping) wordColumn(word int) *column {
+	return g.r.newColumn(factsOf(typeInt32), slotWord{g, word, true})
+}
+
+func (g *grouping) word(word int) *term { return g.slots.term(g.wordColumn(word)) }
+
+// occupied returns the scan of the slots that are groups. Without keys there is one even if it has no rows.
+func (g *grouping) occupied() *scan {
+	if len(g.keys) == 0 {
+		return &scan{root: g.slots}
+	}
+	return &scan{root: g.slots, filter: []*term{g.count.inside(intervalOf(1, MaxRows))}}
+}
+
+// pass is one compiled pass over rows.
+type pass struct {
+	*launch
+	rows     *scan
+	rowsEach int
+}
+
+const (
+	// A dense layout may have this many slots, or denseRatio for each row.
+	denseSlots, denseRatio = 4096, 4
+	hashGrowth             = 8
+	smallShared            = 4096 // words, which leave most of the cache to the look-ups
+)
+
+// run fills the slots.
+func (g *grouping) run(title string) error {
+	rows, combinations := g.rows.root.table.Rows, g.layout.combinations(0)
+	g.layout.dense = combinations <= min(max(denseSlots, denseRatio*rows), g.r.bufferBytes()/4/g.measureWords)
+	most := g.r.bufferBytes() / 4 / g.slotWords()
+	if most < 1 || !g.layout.dense && most < maxProbes {
+		return errors.New("the groups have too many keys and measures for this device")
+	}
+	title += map[bool]string{true: fmt.Sprintf(", in %d slots", combinations), false: ", in a hash table"}[g.layout.dense]
+	var passes []pass
+	for i, steps := range g.phases {
+		p, err := g.compile(g.rows, g.keys, steps, []string{title, "Pass over the rows again for the rest of wide minima, maxima and sums"}[min(i, 1)])
+		if err != nil {
+			return err
+		}
+		passes = append(passes, p)
+	}
+	for _, d := range g.distincts {
+		if err := d.finer.run("Find the distinct values of each group"); err != nil {
+			return err
+		}
+		keys := make([]*term, len(g.keys))
+		for i := range keys {
+			keys[i] = d.finer.unpackedKey(i)
+		}
+		found := d.finer.occupied()
+		found.filter = append(found.filter, d.finer.keyTerms[len(keys)].isNull().not())
+		p, err := g.compile(found, keys, []step{counting(d.word, nil)}, "Count them")
+		if err != nil {
+			return err
+		}
+		passes = append(passes, p)
+	}
+	if g.layout.dense {
+		return g.fill(passes, [2]uint32{}, combinations, combinations)
+	}
+	most = min(floorPower(most), floorPower(4*max(rows, maxProbes)))
+	return g.fill(passes, [2]uint32{}, min(max(floorPower(g.sharedWords()/g.measureWords), 2*maxProbes), most), most)
+}
+
+func floorPower(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
+
+var errCrowded = errors.New("the hash table is full")
+
+// fill adds a chunk of slots for one part of the keys. A hash table that runs out of room is made again larger,
+// and at the size of a buffer as two parts.
+func (g *grouping) fill(passes []pass, part [2]uint32, slots, most int) error {
+	made := g.slots.table
+	if made.Rows+slots > MaxRows || part[0] == 1<<32-1 {
+		return errors.New("there are too many groups")
+	}
+	buffer, err := g.r.take(4 * slots * g.slotWords())
+	if err != nil {
+		return err
+	}
+	err = buffer.Slice(0, 4*slots*g.slotWords()).Fill(0)
+	for i := 0; err == nil && i < len(passes); i++ {
+		err = g.gather(passes[i], buffer, part, slots, i == 0 && !g.layout.dense)
+	}
+	if err == nil {
+		made.store.add(buffer, slots)
+		made.Rows += slots
+		return nil
+	}
+	g.r.giveBack(buffer)
+	if !errors.Is(err, errCrowded) {
+		return err
+	}
+	if err := g.r.status.Slice(4, 4).Fill(0); err != nil {
+		return err
+	}
+	if slots < most {
+		return g.fill(passes, part, min(slots*hashGrowth, most), most)
+	}
+	bit := part[0] + 1
+	if err := g.fill(passes, [2]uint32{part[0] | bit, part[1]}, most, most); err != nil {
+		return err
+	}
+	return g.fill(passes, [2]uint32{part[0] | bit, part[1] | bit}, most, most)
+}
+
+func (g *grouping) threads() int {
+	if g.r.dev.Info.Software {
+		return min(g.r.dev.Limits.GroupSize, 128)
+	}
+	return min(g.r.dev.Limits.GroupSize, 1024)
+}
+
+func (g *grouping) sharedWords() int {
+	words := g.r.dev.Limits.SharedBytes / 4
+	if g.layout.dense && g.layout.combinations(0)*g.measureWords <= smallShared {
+		return min(words, smallShared)
+	}
+	return words
+}
+
+// copies returns how many times the slots fit in shared memory, as far as that helps.
+func (g *grouping) copies(slots int) int {
+	most := 32
+	if g.r.dev.Info.Software {
+		most = 1
+	}
+	return min(floorPower(g.sharedWords()/(slots*g.measureWords)), most)
+}
+
+func (g *grouping) compile(rows *scan, keys []*term, steps []step, title string) (pass, error) {
+	k := newKernel(rows.root, "query/aggregate.glsl")
+	k.include(statusFile)
+	gathering, shared := "(copies != 0u)", g.sharedWords()
+	if g.layout.dense {
+		if gathering = "true"; g.copies(g.layout.combinations(0)) == 0 {
+			gathering, shared = "false", 1
+		}
+	}
+	k.define("THREADS", g.threads())
+	k.define("SLOT_WORDS", g.slotWords())
+	k.define("MEASURE_WORDS", g.measureWords)
+	k.define("SHARED_WORDS", shared)
+	k.define("GATHERING", gathering)
+	k.define("HASHED", !g.layout.dense)
+	k.block("void visit(uint row)", func() {
+		k.require(rows.filter, "return")
+		g.enter(k, keys)
+		for _, s := range steps {
+			s.update(k)
+		}
+	})
+	k.block("void merge(uint from)", func() {
+		for _, s := range steps {
+			s.merge(k)
+		}
+	})
+	rowsEach := min(max(softwareLoops/2/(k.loops+1), 1), 64)
+	l, err := g.r.prepare(k, rowsEach, title)
+	return pass{l, rows, rowsEach}, err
+}
+
+func (g *grouping) enter(k *kernel, keys []*term) {
+	if g.layout.dense {
+		k.line("enter(uint(%s));", k.eval(g.layout.denseSlot(keys, true)).v)
+		return
+	}
+	key, hash, _ := g.layout.pack(k, keys, true)
+	k.line("if (part.x != 0u && !inPart(%s)) return;", hash)
+	slot := k.declare("uint", "%s(%s, %s, slotCount)", k.probe("slots", g.layout, g.slotWords(), true), key, hash)
+	k.line("if (%s == NO_SLOT) { giveUp(); return; }", slot)
+	k.line("enter(%s);", slot)
+}
+
+func (g *grouping) gather(p pass, slots *engine.Buffer, part [2]uint32, slotCount int, mayCrowd bool) error {
+	check := func() error {
+		if !mayCrowd {
+			return nil
+		}
+		read, err := g.r.readStatus()
+		if err == nil && read.crowded != 0 {
+			return errCrowded
+		}
+		return err
+	}
+	// Short runs of rows spread a small table over more of the device.
+	const enoughGroups = 256
+	rowsEach := min(engine.Groups(p.rows.root.table.Rows+1, enoughGroups*g.threads()), p.rowsEach)
+	if g.r.dev.Info.Software {
+		rowsEach = p.rowsEach
+	}
+	p.args["Slots"], p.args["slotCount"], p.args["part"] = slots, slotCount, part
+	p.args["copies"], p.args["rowsEach"] = g.copies(slotCount), rowsEach
+	for _, rows := range p.rows.spans() {
+		p.aim(scanned, rows.first)
+		if err := p.dispatch(rows, g.threads()*rowsEach, check); err != nil {
+			return err
+		}
+		if err := check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,240 @@
+package query
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"math/bits"
+	"slices"
+
+	"vitrine/engine/data"
+)
+
+var aggregates = map[string]bool{"count": true, "sum": true, "avg": true, "min": true, "max": true}
+
+// ofGroup binds a key or an aggregate. It returns nil for other expressions, which are made of those.
+func (b *binder) ofGroup(e Expr) *term {
+	g, text := b.groups, e.String()
+	switch {
+	case e.Op == OpLiteral || e.Op == OpParam:
+		return nil
+	case g.known[text] != nil:
+	case e.isAggregate():
+		b.groups = nil
+		g.known[text] = b.measure(g, e)
+		b.groups = g
+	case e.Op == OpColumn:
+		b.fail("%s must be in GROUP BY, or inside an aggregate such as sum() or min()", e)
+	}
+	return g.known[text]
+}
+
+func (b *binder) measure(g *grouping, e Expr) *term {
+	if e.Name == "count" && len(e.Args) == 0 {
+		return g.count
+	}
+	if len(e.Args) != 1 {
+		b.fail("%s takes one argument", e.Name)
+	}
+	// Measures of one value share its count and its sum.
+	shared := func(what string, bind func() *term) *term {
+		name := what + " of " + e.Args[0].String()
+		if g.known[name] == nil {
+			g.known[name] = bind()
+		}
+		return g.known[name]
+	}
+	arg := shared("value", func() *term { return b.bind(e.Args[0]) })
+	if e.Name != "count" || e.Distinct {
+		b.scalar(e.Args[0], arg)
+	}
+	if e.Name == "count" && e.Distinct {
+		return g.countDistinct(arg)
+	}
+	count := g.count
+	if arg.nullable {
+		count = shared("count", func() *term { return g.counter(arg) })
+	}
+	var result *term
+	switch {
+	case e.Name == "count":
+		return count
+	case e.Name == "min" || e.Name == "max":
+		result = g.extreme(arg.inOrder(), e.Name == "min")
+	case e.Distinct:
+		b.fail("DISTINCT is supported in count() only")
+	case !arg.typ.IsNumber() && arg.typ.Base != data.ColBool:
+		b.failTypes(arg)
+	default:
+		result = shared("sum", func() *term { return b.sum(g, arg) })
+	}
+	if e.Name == "avg" {
+		if !result.typ.IsFloat() {
+			result = apply(factsOf(typeFloat64), "toDouble(%s)", result)
+		}
+		result = apply(factsOf(typeFloat64), "%s / (double(%s) * %s)", result, count, double(math.Pow10(arg.typ.Scale)))
+	}
+	if !arg.nullable && len(g.keys) > 0 {
+		return result
+	}
+	return result.nullUnless(count.inside(intervalOf(1, MaxRows)))
+}
+
+// unlessNull writes an update that nulls take no part in. The term may be nil.
+func (k *kernel) unlessNull(t *term, update func()) {
+	if t == nil || !t.nullable {
+		update()
+		return
+	}
+	k.block("if (!"+k.eval(t.isNull()).v+")", update)
+}
+
+func counting(word int, of *term) step {
+	return step{
+		update: func(k *kernel) { k.unlessNull(of, func() { k.line("addWord(%du, 1u);", word) }) },
+		merge:  func(k *kernel) { k.line("if (near[from + %du] != 0u) addWord(%[1]du, near[from + %[1]du]);", word) },
+	}
+}
+
+func raise(word int, to func(k *kernel) string) step {
+	return step{
+		update: func(k *kernel) { k.line("raiseWord(%du, %s);", word, to(k)) },
+		merge:  func(k *kernel) { k.line("raiseWord(%du, near[from + %[1]du]);", word) },
+	}
+}
+
+func (g *grouping) countIn(word int) *term {
+	return g.word(word).with(func(f *facts) { f.typ, f.bounds = typeInt64, intervalOf(0, int64(g.rows.root.table.Rows)) })
+}
+
+// counter counts the values of a term, or if that is nil the rows.
+func (g *grouping) counter(of *term) *term {
+	word := g.words(1)
+	g.addStep(0, counting(word, of))
+	return g.countIn(word)
+}
+
+func (g *grouping) countDistinct(of *term) *term {
+	d := distinct{g.r.newGrouping(g.rows, append(slices.Clone(g.keys), of)), g.words(1)}
+	g.distincts = append(g.distincts, d)
+	return g.countIn(d.word)
+}
+
+// joined returns an integer from consecutive words, the lowest first. It repeats the sign in those that are lacking.
+func (g *grouping) joined(known facts, first, count int) *term {
+	words, parts := make([]*term, count), make([]string, known.rep.words())
+	for i := range parts {
+		parts[i] = fmt.Sprintf("%%[%d]s >> 31", count)
+		if i < count {
+			words[i], parts[i] = g.word(first+i), fmt.Sprintf("%%[%d]s", i+1)
+		}
+	}
+	return apply(known, known.rep.compose(parts), words...)
+}
+
+// extreme finds the greatest key a word at a time from the top, as atomics are 32 bits wide:
+// each pass looks at the rows that tie in the words before. The least key is the greatest complement.
+func (g *grouping) extreme(of *term, least bool) *term {
+	key := of.key()
+	words := key.rep.words()
+	mask := new(big.Int).Lsh(big.NewInt(1), uint(32*words-1))
+	if least {
+		mask.Not(mask)
+	}
+	first, biased := g.words(words), apply(key.facts, "%s ^ %s", key, uniformInt(mask, key.rep))
+	for phase := range words {
+		word := words - 1 - phase
+		g.addStep(phase, raise(first+word, func(k *kernel) string {
+			v := k.eval(biased)
+			parts, out := key.rep.split(v.v), v.null
+			for higher := word + 1; higher < words; higher++ {
+				out += fmt.Sprintf(" || %s != slots[slotAt + %du]", parts[higher], first+higher)
+			}
+			return fmt.Sprintf("%s ? 0u : %s", out, parts[word])
+		}))
+	}
+	raw := facts{typ: key.typ, rep: key.rep}
+	return apply(raw, "%s ^ %s", g.joined(raw, first, words), uniformInt(mask, key.rep)).fromKey(of.facts)
+}
+
+// total adds up integers of that many bits, sign apart, in as many words as no number of rows can overflow.
+// Of gives the GLSL of a uvec4.
+func (g *grouping) total(phase, valueBits int, unlessNull *term, of func(k *kernel) string) (first, words int) {
+	words = (valueBits + bits.Len(uint(g.rows.root.table.Rows)) + 32) / 32
+	first = g.words(words)
+	add := func(k *kernel, limb func(n int) string) {
+		carry := k.declare("uint", "0u")
+		for n := range words {
+			k.line("addLimb(%du, %s, %s);", first+n, limb(n), carry)
+		}
+	}
+	g.addStep(phase, step{
+		update: func(k *kernel) {
+			k.unlessNull(unlessNull, func() {
+				limbs := repHuge.split(k.declare("uvec4", "%s", of(k)))
+				limbs = append(limbs, "uint(int("+limbs[3]+") >> 31)")
+				add(k, func(n int) string { return limbs[n] })
+			})
+		},
+		merge: func(k *kernel) { add(k, func(n int) string { return fmt.Sprintf("near[from + %du]", first+n) }) },
+	})
+	return first, words
+}
+
+func (b *binder) sum(g *grouping, of *term) *term {
+	if of.rep.isFloat() {
+		return g.floatSum(of)
+	}
+	reach, wide := of.reach(), of.inRep(repHuge)
+	first, words := g.total(0, max(reach.lo.BitLen(), reach.hi.BitLen()), of, func(k *kernel) string { return k.eval(wide).v })
+	known := facts{typ: typeInt128, rep: repHuge}
+	if of.typ.IsDecimal() {
+		known.typ = decimalType(of.typ.Scale)
+	}
+	if words <= 2 {
+		known.rep = []rep{1: repInt, 2: repLong}[words]
+	}
+	sum := g.joined(known, first, min(words, 4))
+	if words > 4 {
+		return b.checked(known, "(fault = int(%s.w) >> 31 == %s ? 0u : OVERFLOW, %[1]s)", sum, g.word(first+4))
+	}
+	return sum
+}
+
+// sumBits is the precision of a float sum: with a sign and 31 bits for the rows, it fills four words.
+const sumBits = 96
+
+// floatSum adds in fixed point, so the order of the rows cannot change it. That is exact where the values are known
+// to span few enough bits. Otherwise a first pass finds each group's largest, and bits far below it are dropped.
+func (g *grouping) floatSum(of *term) *term {
+	parts := func(k *kernel) string {
+		return k.once([2]any{"parts", of}, func() value { return value{v: k.declare("Parts", "partsOf(%s)", k.eval(of).v)} }).v
+	}
+	var unit *term
+	var unitOfRow func(k *kernel) string
+	phase, valueBits := 0, sumBits
+	if known := of.floats; known != nil && known.top-known.unit <= sumBits {
+		unit, valueBits = uniformInt(big.NewInt(int64(known.unit)), repInt), known.top-known.unit
+		unitOfRow = func(k *kernel) string { return k.eval(unit).v }
+	} else {
+		const bias = 1200 // makes every exponent positive
+		top, mantissaBits := g.words(1), map[rep]int{repFloat: 24, repDouble: 53}[of.rep]
+		g.addStep(0, raise(top, func(k *kernel) string {
+			return fmt.Sprintf("%s || %s.special != 0u ? 0u : uint(%[2]s.exponent + %d)", k.eval(of).null, parts(k), mantissaBits+bias)
+		}))
+		format := fmt.Sprintf("%%s - %d", bias+sumBits)
+		phase, unit = 1, apply(factsOf(typeInt32), format, g.word(top))
+		unitOfRow = func(*kernel) string { return fmt.Sprintf(format, fmt.Sprintf("int(slots[slotAt + %du])", top)) }
+	}
+	first, words := g.total(phase, valueBits, of, func(k *kernel) string { return "fixedPoint(" + parts(k) + ", " + unitOfRow(k) + ")" })
+	sum := apply(factsOf(typeFloat64), "scaled(toDouble(%s), %s)", g.joined(factsOf(typeInt128), first, words), unit)
+	if of.floats != nil && of.floats.finite {
+		return sum
+	}
+	special := g.words(1)
+	g.addStep(0, step{
+		update: func(k *kernel) { k.line("flagWord(%du, %s ? 0u : %s.special);", special, k.eval(of).null, parts(k)) },
+		merge:  func(*kernel) {},
+	})
+	return apply(sum.facts, "%s != 0 ? specialValue(uint(%[1]s)) : %s", g.word(special), sum)
+}

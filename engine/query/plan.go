@@ -1,0 +1,267 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// bound is a query whose names and types are checked.
+type bound struct {
+	rows       *scan
+	lookups    []*lookup
+	conditions []condition
+
+	groups     *grouping // nil if rows are not grouped
+	keys       []Expr
+	groupTests []condition
+
+	names    []string
+	outputs  []*term
+	order    []Order
+	sortKeys []*term
+	window   span // of the rows in order
+}
+
+// query runs a query, or in a dry run makes an empty table with its columns.
+func (r *run) query(q Query) (*Table, error) {
+	if q.Distinct {
+		q = withoutDistinct(q)
+	}
+	b := &binder{run: r, columns: map[read]*term{}}
+	sources := []Join{{Source: q.Source}}
+	for _, source := range append(sources, q.Joins...) {
+		table, err := r.open(source.Source)
+		if err != nil {
+			return nil, err
+		}
+		label := source.Label()
+		if slices.ContainsFunc(b.links, func(l *link) bool { return strings.EqualFold(l.label, label) }) {
+			return nil, errorAt(source.Span, "two tables are called %s; give each an alias", QuoteName(label))
+		}
+		b.links = append(b.links, &link{label: label, table: table, left: source.Left})
+	}
+	var p bound
+	if err := catch(func() { p = b.query(q) }); err != nil {
+		return nil, err
+	}
+	if r.dry {
+		return r.project(p.rows, rowList{}, span{}, p.names, p.outputs, "")
+	}
+	return r.execute(p)
+}
+
+// open returns a source's table, in a form that lasts for the run whoever releases the original.
+func (r *run) open(source Source) (*Table, error) {
+	table := source.Table
+	if source.Query != nil {
+		made, err := r.query(*source.Query)
+		if err != nil {
+			return nil, err
+		}
+		table = made
+		r.atEnd(made.Release)
+	} else if table == nil {
+		table = r.Table(source.Name)
+	}
+	switch {
+	case table == nil:
+		return nil, errorAt(source.Span, "there is no table %s; choose from %s", QuoteName(source.Name), cmp.Or(someNames(r.Names(), source.Name), "none"))
+	case table.store == nil:
+		return nil, errReleased
+	case table.session != r.Session:
+		return nil, errorAt(source.Span, "the table %s belongs to another session", QuoteName(source.Name))
+	}
+	return r.hold(table), nil
+}
+
+func (r *run) hold(table *Table) *Table {
+	held := *table
+	held.original = table
+	r.atEnd(held.store.retain().release)
+	return &held
+}
+
+// query binds the clauses in the order in which SQL applies them.
+func (b *binder) query(q Query) (p bound) {
+	p.rows = &scan{root: b.links[0]}
+	links := b.links
+	var filter []Expr
+	for i, join := range q.Joins {
+		b.links = links[:i+2]
+		look, rest := b.join(join)
+		p.lookups, filter = append(p.lookups, look), append(filter, rest...)
+	}
+	selected := b.selected(q.Columns)
+	names, aliases := resolver{binder: b, aliases: selected}, resolver{binder: b, aliases: selected, aliasesFirst: true}
+	p.conditions = b.conditions(append(filter, names.resolve(q.Filter).Conjuncts()...))
+	for _, key := range q.Keys {
+		p.keys = append(p.keys, names.key(key))
+	}
+	for _, order := range q.Order {
+		if order.By.Op == OpColumn {
+			order.By = aliases.key(order.By)
+		} else {
+			order.By = names.key(order.By)
+		}
+		p.order = append(p.order, order)
+	}
+	sortsByAggregate := slices.ContainsFunc(p.order, func(o Order) bool { return o.By.HasAggregate() })
+	if len(p.keys) > 0 || !q.GroupFilter.IsZero() || slices.ContainsFunc(selected, Expr.HasAggregate) || sortsByAggregate {
+		p.groups = b.groupBy(p.rows, p.keys)
+		p.groupTests = b.conditions(b.having(q.GroupFilter, names, p.keys).Conjuncts())
+	} else if q.Distinct {
+		for _, e := range selected {
+			p.keys = append(p.keys, e.As(""))
+		}
+		p.groups = b.groupBy(p.rows, p.keys)
+	}
+	for _, e := range selected {
+		p.names, p.outputs = append(p.names, e.Alias), append(p.outputs, b.storable(b.bind(e)))
+	}
+	for _, order := range p.order {
+		p.sortKeys = append(p.sortKeys, b.scalar(order.By, b.bind(order.By)))
+	}
+	b.groups = nil
+	p.window.first = b.rowCount(q.Skip, "OFFSET", 0)
+	p.window.end = p.window.first + b.rowCount(q.Take, "LIMIT", MaxRows)
+	return p
+}
+
+// having resolves HAVING, where an alias hides a column unless that is a key.
+func (b *binder) having(e Expr, names resolver, keys []Expr) Expr {
+	names.aliasesFirst = true
+	names.aliases = slices.DeleteFunc(slices.Clone(names.aliases), func(selected Expr) bool {
+		return slices.ContainsFunc(keys, func(key Expr) bool { return key.Op == OpColumn && strings.EqualFold(key.Name, selected.Alias) })
+	})
+	return names.resolve(e)
+}
+
+func (b *binder) conditions(exprs []Expr) (conditions []condition) {
+	for _, e := range exprs {
+		text := e.String()
+		if e.Op == OpOr {
+			text = "(" + text + ")"
+		}
+		conditions = append(conditions, condition{b.condition(e), text})
+	}
+	return conditions
+}
+
+func (b *binder) groupBy(rows *scan, keys []Expr) *grouping {
+	terms := make([]*term, len(keys))
+	for i, key := range keys {
+		terms[i] = b.scalar(key, b.bind(key))
+	}
+	b.groups = b.newGrouping(rows, terms)
+	for i, key := range keys {
+		b.groups.known[key.String()] = b.groups.keyTerms[i]
+	}
+	return b.groups
+}
+
+func (b *binder) rowCount(e Expr, clause string, otherwise int) int {
+	if e.IsZero() {
+		return otherwise
+	}
+	b.current = e
+	t := b.bind(resolver{binder: b}.resolve(e))
+	if t.isNullConstant() {
+		return otherwise
+	}
+	count := b.wholeNumber(t, clause)
+	if count < 0 {
+		b.fail("%s cannot be negative", clause)
+	}
+	return count
+}
+
+// withoutDistinct turns DISTINCT on groups into a query of its own. DISTINCT on rows is bound as a grouping.
+func withoutDistinct(q Query) Query {
+	if len(q.Keys) == 0 {
+		return q
+	}
+	inner := q
+	inner.Distinct, inner.Order, inner.Take, inner.Skip = false, nil, Expr{}, Expr{}
+	outer := Query{Distinct: true, Source: Source{Query: &inner}, Order: slices.Clone(q.Order), Take: q.Take, Skip: q.Skip}
+	for i, order := range outer.Order {
+		if at := slices.IndexFunc(q.Columns, func(e Expr) bool { return e.String() == order.By.String() }); at >= 0 {
+			outer.Order[i].By = Lit(at + 1)
+		}
+	}
+	return outer
+}
+
+func (r *run) execute(p bound) (*Table, error) {
+	source := p.rows.root
+	r.note("Scan %s: %d rows", cmp.Or(source.table.Name, source.label, "the subquery"), source.table.Rows)
+	if view := r.view(p); view != nil {
+		return view, nil
+	}
+	if err := r.prepareLookups(p); err != nil {
+		return nil, err
+	}
+	rows, step := p.rows, "Keep the rows where "+cmp.Or(describe(p.conditions), "every look-up finds one")
+	if p.groups != nil {
+		title := "Group by " + cmp.Or(list(p.keys, Expr.String), "nothing")
+		if len(p.conditions) > 0 {
+			title += " the rows where " + describe(p.conditions)
+		}
+		if err := p.groups.run(title); err != nil {
+			return nil, err
+		}
+		rows, step = p.groups.occupied(), "Keep the groups where "+cmp.Or(describe(p.groupTests), "there are rows")
+		for _, test := range p.groupTests {
+			rows.filter = append(rows.filter, test.term)
+		}
+	}
+	passed, err := r.selectRows(rows, step)
+	if err != nil {
+		return nil, err
+	}
+	window := span{min(p.window.first, passed.count), min(p.window.end, passed.count)}
+	if len(p.order) > 0 && window.rows() > 0 {
+		if passed, err = r.sortRows(rows, passed, p.sortKeys, p.order, "Sort by "+list(p.order, Order.sql)); err != nil {
+			return nil, err
+		}
+	}
+	return r.project(rows, passed, window, p.names, p.outputs, fmt.Sprintf("Write %s: %d rows", list(p.names, QuoteName), window.rows()))
+}
+
+func (r *run) prepareLookups(p bound) error {
+	var links []*link
+	for _, look := range p.lookups {
+		added, err := r.connect(look, p.rows.root)
+		if err != nil {
+			return err
+		}
+		links = append(links, added...)
+	}
+	var keys []*term
+	if p.groups != nil {
+		keys = p.groups.keys
+	}
+	spare, err := r.placeLookups(p.rows, links, keys)
+	if err != nil {
+		return err
+	}
+	return r.arrange(p.rows, slices.Clone(p.conditions), p.lookups, spare)
+}
+
+// view returns a result that shares the source's memory, if the query only picks columns.
+func (r *run) view(p bound) *Table {
+	source := p.rows.root.table
+	if len(p.lookups)+len(p.conditions)+len(p.order) > 0 || p.groups != nil || p.window.first > 0 || p.window.end < source.Rows {
+		return nil
+	}
+	columns := make([]*column, len(p.outputs))
+	for i, output := range p.outputs {
+		if output.source == nil || output.source.column == source.rowID {
+			return nil
+		}
+		columns[i] = output.source.column
+	}
+	r.note("Share its columns")
+	return r.newTable(source.store.retain(), p.names, columns)
+}

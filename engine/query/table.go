@@ -1,0 +1,148 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"vitrine/engine/data"
+)
+
+const rowID = "rowid"
+
+// Table is columns on the GPU: an uploaded table or the result of a query.
+// Its exported fields do not change, but for Name, and any goroutine may read them.
+type Table struct {
+	Name    string
+	Rows    int
+	Columns []ColumnInfo
+
+	session *Session
+	store   *store // nil once released
+	columns []*column
+	rowID   *column
+	indexes map[string]*keyIndex
+	// original is set in the copy that a run holds.
+	original *Table
+}
+
+// ColumnInfo describes a column. No two of a table have the same name.
+type ColumnInfo struct {
+	Name string
+	Type data.ColumnType
+	// Nullable is false where no row can be null.
+	Nullable bool
+}
+
+// column is how to read one column of a store, and what is known of its values.
+type column struct {
+	facts
+	id            int
+	values, nulls accessor  // nulls is nil if there are none
+	parts         []*column // in place of values, for a vector
+	// sequential says that each value is its row's index plus the least value, so it is a key that needs no index.
+	sequential bool
+}
+
+var errReleased = errors.New("the table has been released")
+
+// newTable takes over one use of the store.
+func (s *Session) newTable(rows *store, names []string, columns []*column) *Table {
+	t := &Table{Rows: rows.rows, session: s, store: rows, columns: columns, indexes: map[string]*keyIndex{}}
+	t.rowID = s.newColumn(facts{typ: typeInt64, rep: repInt, bounds: intervalOf(0, int64(max(rows.rows-1, 0)))}, rowNumber{})
+	t.rowID.sequential = true
+	for i, name := range distinctNames(names) {
+		t.Columns = append(t.Columns, ColumnInfo{name, columns[i].typ, columns[i].nullable})
+	}
+	return t
+}
+
+func (s *Session) newColumn(known facts, values accessor) *column {
+	s.columns++
+	return &column{facts: known, id: s.columns, values: values}
+}
+
+// distinctNames numbers repeats: name, name_1, name_2.
+func distinctNames(names []string) []string {
+	taken, seen := map[string]bool{}, map[string]bool{}
+	for _, name := range names {
+		taken[name] = true
+	}
+	distinct := slices.Clone(names)
+	for i, name := range names {
+		for n := 1; seen[name] && taken[distinct[i]]; n++ {
+			distinct[i] = fmt.Sprintf("%s_%d", name, n)
+		}
+		seen[name], taken[distinct[i]] = true, true
+	}
+	return distinct
+}
+
+// Names lists the columns' names.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.Columns))
+	for i, info := range t.Columns {
+		names[i] = info.Name
+	}
+	return names
+}
+
+// Release frees the table and takes it out of its session. Results made from it stay whole.
+// It does nothing to a table that is nil or already released.
+func (t *Table) Release() {
+	if t == nil || t.store == nil {
+		return
+	}
+	t.unname()
+	for _, index := range t.indexes {
+		index.table.Release()
+	}
+	t.store.release()
+	t.store, t.indexes = nil, nil
+}
+
+func (t *Table) unname() {
+	if t.session.tables[t.Name] == t {
+		delete(t.session.tables, t.Name)
+	}
+}
+
+// interval is the integers from lo to hi, both included.
+type interval struct{ lo, hi *big.Int }
+
+func intervalOf(lo, hi int64) *interval { return &interval{big.NewInt(lo), big.NewInt(hi)} }
+
+// bitsInterval is the range of an integer type.
+func bitsInterval(bits int, signed bool) *interval {
+	if !signed {
+		return &interval{new(big.Int), plus(new(big.Int).Lsh(big.NewInt(1), uint(bits)), -1)}
+	}
+	hi := bitsInterval(bits-1, false).hi
+	return &interval{new(big.Int).Not(hi), hi}
+}
+
+func plus(n *big.Int, more int64) *big.Int { return new(big.Int).Add(n, big.NewInt(more)) }
+
+func (i *interval) contains(other *interval) bool {
+	return i.lo.Cmp(other.lo) <= 0 && other.hi.Cmp(i.hi) <= 0
+}
+
+// size counts the integers, up to just past MaxRows.
+func (i *interval) size() int {
+	if width := new(big.Int).Sub(i.hi, i.lo); width.BitLen() < 32 {
+		return int(width.Int64()) + 1
+	}
+	return MaxRows + 1
+}
+
+// union is nil, for unknown, if either is.
+func (i *interval) union(other *interval) *interval {
+	if i == nil || other == nil {
+		return nil
+	}
+	return &interval{
+		slices.MinFunc([]*big.Int{i.lo, other.lo}, (*big.Int).Cmp),
+		slices.MaxFunc([]*big.Int{i.hi, other.hi}, (*big.Int).Cmp),
+	}
+}

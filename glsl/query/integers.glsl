@@ -1,0 +1,30 @@
+// Exact arithmetic on integers of 64 and 128 bits.
+#include "query/values.glsl"
+
+uvec2 wideProduct(uint a, uint b) {
+    uvec2 product;
+    umulExtended(a, b, product.y, product.x);
+    return product;
+}
+
+uvec2 multiply(uvec2 a, uvec2 b) { return wideProduct(a.x, b.x) + uvec2(0u, a.x * b.y + a.y * b.x); }
+
+uvec4 multiply(uvec4 a, uvec4 b) {
+    uvec4 product = uvec4(wideProduct(a.x, b.x), wideProduct(a.y, b.y));
+    product = add(add(product, uvec4(0u, wideProduct(a.x, b.y), 0u)), uvec4(0u, wideProduct(a.y, b.x), 0u));
+    return uvec4(product.xy, add(product.zw, add(multiply(a.xy, b.zw), multiply(a.zw, b.xy))));
+}
+
+// wholePart converts a float that must lie within 128 bits.
+uvec4 wholePart(double a) {
+    Parts parts = partsOf(a);
+    if (parts.special != 0u || parts.exponent > 74) fault = OVERFLOW;
+    return fixedPoint(parts, 0);
+}
+
+#define WIDE uvec2
+#define BITS 64
+#include "query/wide.glsl#0"
+#define WIDE uvec4
+#define BITS 128
+#include "query/wide.glsl#1"
