@@ -47,7 +47,7 @@ func TestErrorsPointAtTheirCause(t *testing.T) {
 		{"SELECT tinny FROM t", "tinny", "choose from tiny"},
 		{"SELECT 'é', tiny FROM nowhere", "nowhere", "choose from d, t"},
 		{"SELECT tiny FROM t JOIN d ON d.id = t.ref", "tiny", "ambiguous"},
-		{"SELECT word + 1 FROM t", "word + 1", "not a number"},
+		{"SELECT word + 1 FROM t", "word + 1", "text and int64"},
 		{"SELECT * FROM t WHERE word = 3", "word = 3", "text and int64"},
 		{"SELECT * FROM t WHERE day > 'soon'", "day > 'soon'", "not a date"},
 		{"SELECT * FROM t WHERE word", "word", "condition"},
