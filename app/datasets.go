@@ -64,6 +64,8 @@ func (a *App) openAll(opts loaders.Options, lists [][]string) {
 	}
 	a.Start(a.lifetime.Ctx, title, func(ctx context.Context) (func(), error) {
 		var shown []func()
+		var front func() // the longest table is the one to query; the others describe its rows
+		longest := 0
 		for i, paths := range lists {
 			part := progress.Span(ctx, float64(i)/float64(len(lists)), float64(i+1)/float64(len(lists)))
 			content, err := open.Dataset(part, opts, paths...)
@@ -74,7 +76,14 @@ func (a *App) openAll(opts loaders.Options, lists [][]string) {
 				a.Post(func() { a.failToOpen(paths, err) })
 				continue
 			}
-			shown = append(shown, func() { a.add(opts, paths, content) })
+			var id string
+			shown = append(shown, func() { id = a.add(opts, paths, content) })
+			if table, ok := content.(*data.Table); ok && table.Rows > longest {
+				longest, front = table.Rows, func() { a.Activate(id) }
+			}
+		}
+		if front != nil {
+			shown = append(shown, front)
 		}
 		// They appear together, as a panel may make more of several tables than of the first.
 		return func() {
@@ -99,7 +108,7 @@ func (a *App) failToOpen(paths []string, err error) {
 }
 
 // add shows a loaded dataset. One that is open already gets the new content, and keeps its views.
-func (a *App) add(opts loaders.Options, paths []string, content data.Dataset) {
+func (a *App) add(opts loaders.Options, paths []string, content data.Dataset) (id string) {
 	options, _ := json.Marshal(opts) // plain strings and numbers
 	entry := state.Dataset{Name: open.Name(paths), Kind: content.Kind(), Paths: paths, Options: options}
 	if opts.Array+opts.Series != "" {
@@ -119,6 +128,7 @@ func (a *App) add(opts loaders.Options, paths []string, content data.Dataset) {
 	}})
 	a.setContent(entry, content)
 	a.remember(paths, opts)
+	return entry.ID
 }
 
 func (a *App) setContent(entry state.Dataset, content data.Dataset) {

@@ -15,6 +15,7 @@ type Scope struct {
 	cancel   context.CancelFunc
 	kept     map[any]any
 	releases []func()
+	watchers []func()
 }
 
 // NewScope starts a scope whose jobs also stop when ctx ends.
@@ -27,13 +28,19 @@ func NewScope(ctx context.Context, workbench Workbench) *Scope {
 // OnEnd has release run on the engine's thread once the scope's jobs have stopped. The last given runs first.
 func (s *Scope) OnEnd(release func()) { s.releases = append(s.releases, release) }
 
+// WhenEnded has f run on the interface's goroutine as the scope ends.
+func (s *Scope) WhenEnded(f func()) { s.watchers = append(s.watchers, f) }
+
 // End ends the scope.
 func (s *Scope) End() {
 	s.cancel()
 	for _, release := range slices.Backward(s.releases) {
 		s.Release(release)
 	}
-	s.releases = nil
+	for _, watcher := range s.watchers {
+		watcher()
+	}
+	s.releases, s.watchers = nil, nil
 }
 
 // Release runs release on the engine's thread, after the jobs that are queued now.

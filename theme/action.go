@@ -12,6 +12,7 @@ import (
 type Action struct {
 	Name     string
 	Shortcut string // such as "Ctrl+Shift+O", "F" or "Left"
+	Detail   string // shown faintly after the name in a menu
 	Icon     *widget.Icon
 	Checked  bool
 	Disabled bool

@@ -10,6 +10,7 @@ import (
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
 	"gioui.org/text"
+	"gioui.org/unit"
 	"gioui.org/widget"
 
 	"vitrine/internal/format"
@@ -38,6 +39,7 @@ type Text struct {
 	Multiline bool
 	Mono      bool
 	Invalid   bool
+	ReadOnly  bool
 	// Changed gets every edit, Committed the edited text on Enter or on leaving, and Submitted every Enter.
 	Changed, Committed, Submitted func(string)
 
@@ -74,16 +76,16 @@ func (th *Theme) TextField(f *Field, t Text) layout.Widget {
 }
 
 func (th *Theme) fieldContent(f *Field, t Text) layout.Widget {
-	face := regular
+	face, size := regular, TextSize
 	if t.Mono {
-		face = mono
+		face, size = mono, TextSize-1
 	}
 	editor := func(gtx layout.Context) layout.Dimensions {
 		gtx.Constraints.Max.X = max(gtx.Constraints.Min.X, 1)
 		if f.Editor.Len() == 0 {
 			th.Label(t.Hint).Faint().Layout(gtx)
 		}
-		return f.Editor.Layout(gtx, th.Shaper, face, TextSize, material(gtx, th.Text), material(gtx, Alpha(th.Accent, 0.25)))
+		return f.Editor.Layout(gtx, th.Shaper, face, size, material(gtx, th.Text), material(gtx, Alpha(th.Accent, 0.25)))
 	}
 	if t.Multiline {
 		return Pad(Gap-2, SmallGap, editor)
@@ -107,7 +109,7 @@ func (th *Theme) updateField(gtx layout.Context, f *Field, t Text) {
 			report(t.Committed)
 		}
 	}
-	f.Editor.SingleLine, f.Editor.Submit = !t.Multiline, !t.Multiline
+	f.Editor.SingleLine, f.Editor.Submit, f.Editor.ReadOnly = !t.Multiline, !t.Multiline, t.ReadOnly
 	if t.numeric {
 		f.Editor.Alignment = text.End
 	}
@@ -164,18 +166,29 @@ func (th *Theme) fieldFocus(gtx layout.Context, f *Field, t Text) bool {
 
 // NumberField is a place to type a number. What is no finite number is marked, and dropped on leaving.
 func (th *Theme) NumberField(f *Field, label string, value float64, set func(float64)) layout.Widget {
-	_, valid := parseNumber(f.Editor.Text())
+	return th.scaleField(f, Scale{Label: label}, "", value, set)
+}
+
+// scaleField is a NumberField that spells and reads values as a scale does.
+func (th *Theme) scaleField(f *Field, scale Scale, suffix string, value float64, set func(float64)) layout.Widget {
+	if scale.Spell == nil {
+		scale.Spell, scale.Parse = format.Number, parseNumber
+	}
+	_, valid := scale.Parse(f.Editor.Text())
 	field := th.TextField(f, Text{
-		Label: label, Value: format.Number(value), Invalid: f.edited && !valid, numeric: true,
+		Label: scale.Label + suffix, Value: scale.Spell(value), Invalid: f.edited && !valid, numeric: true,
 		Committed: func(typed string) {
-			if number, ok := parseNumber(typed); ok {
+			if number, ok := scale.Parse(typed); ok {
 				set(number)
 			}
 		},
 	})
+	// The width suits the scale's ends, so that it stays put during a drag.
+	const digit, margins = 6.6, 16
+	longest := max(len(scale.Spell(scale.Min)), len(scale.Spell(scale.Max)))
 	return func(gtx layout.Context) layout.Dimensions {
 		if gtx.Constraints.Min.X == 0 {
-			return Width(NumberWidth, field)(gtx)
+			return Width(max(NumberWidth, unit.Dp(longest)*digit+margins), field)(gtx)
 		}
 		return field(gtx)
 	}

@@ -143,6 +143,16 @@ func Pad(x, y unit.Dp, w layout.Widget) layout.Widget {
 	}
 }
 
+// Ground paints a rounded rectangle behind a widget.
+func Ground(c color.NRGBA, w layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		drawing, size := Measure(gtx, w)
+		Round(gtx, image.Rectangle{Max: size}, Corner, c)
+		drawing.Add(gtx.Ops)
+		return layout.Dimensions{Size: size}
+	}
+}
+
 // Centre puts a widget in the middle of the space that it is given.
 func Centre(w layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions { return layout.Center.Layout(gtx, w) }

@@ -2,6 +2,7 @@ package theme
 
 import (
 	"image"
+	"strings"
 
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
@@ -33,6 +34,11 @@ func (th *Theme) IconMenu(m *Menu, about Action, actions []Action) layout.Widget
 
 // Select shows the current choice, and opens a menu of all. Label says what is chosen.
 func (th *Theme) Select(m *Menu, label, current string, choices []Action) layout.Widget {
+	return th.Menu(m, th.Opener(&m.Dropdown, label, current), choices)
+}
+
+// Opener is the button of a Select, for a popup of any content.
+func (th *Theme) Opener(d *Dropdown, label, current string) layout.Widget {
 	content := func(gtx layout.Context) layout.Dimensions {
 		name, arrow := th.Label(current).Layout, th.Icon(IconDropDown, th.Dim)
 		row := Row(name, arrow)
@@ -41,7 +47,7 @@ func (th *Theme) Select(m *Menu, label, current string, choices []Action) layout
 		}
 		return layout.Inset{Left: Gap - 2}.Layout(gtx, line(row))
 	}
-	return th.Menu(m, th.Clickable(&m.Button, Action{Name: label, Do: m.Toggle}, Look{Rest: th.Control, Hover: th.Hover}, content), choices)
+	return th.Clickable(&d.Button, Action{Name: label, Do: d.Toggle}, Look{Rest: th.Control, Hover: th.Hover}, content)
 }
 
 // Choices makes the actions of a Select from names.
@@ -112,7 +118,7 @@ func (th *Theme) menuWidth(gtx layout.Context, actions []Action) int {
 	const narrowest, widest, margins, measured = 120, 480, 60, 60
 	width := 0
 	for _, action := range actions[:min(len(actions), measured)] {
-		_, size := Measure(gtx, th.Label(action.Name+action.Shortcut).Layout)
+		_, size := Measure(gtx, th.Label(action.Name+action.Detail+action.Shortcut).Layout)
 		width = max(width, size.X)
 	}
 	return min(max(width+gtx.Dp(margins), gtx.Dp(narrowest)), gtx.Dp(widest))
@@ -136,5 +142,5 @@ func (th *Theme) menuItem(m *Menu, index int, action Action) layout.Widget {
 		m.Open = false
 		action.Do()
 	}}
-	return th.Item(m.items.Of(index), item, Pad(0, 3, Spread(Widgets(mark), name.Layout, th.Label(action.Shortcut).Faint().Layout)))
+	return th.Item(m.items.Of(index), item, Pad(0, 3, Spread(Widgets(mark), name.Layout, th.Label(strings.TrimSpace(action.Detail+"  "+action.Shortcut)).Faint().Layout)))
 }

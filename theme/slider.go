@@ -27,12 +27,17 @@ type Scale struct {
 	Histogram []float64
 	// Color marks the chosen part. The zero value is the accent.
 	Color color.NRGBA
+	// Below marks the bins under a single handle, not those above it.
+	Below bool
+	// Spell and Parse, if set, put values into the fields and take them out, as for dates.
+	Spell func(float64) string
+	Parse func(string) (float64, bool)
 }
 
 // Slider chooses a value, with a field to type it in. A typed value may lie outside the scale.
 func (th *Theme) Slider(s *Slider, scale Scale, value float64, set func(float64)) layout.Widget {
 	track := th.track(s, scale, []float64{value}, func(_ int, to float64) { set(to) })
-	return Spread(nil, track, th.NumberField(&s.fields[0], scale.Label+" value", value, set))
+	return Spread(nil, track, th.scaleField(&s.fields[0], scale, " value", value, set))
 }
 
 // RangeSlider chooses two values, with a field for each.
@@ -44,9 +49,16 @@ func (th *Theme) RangeSlider(s *Slider, scale Scale, span [2]float64, set func([
 		set(span)
 	}
 	field := func(handle int, name string) layout.Widget {
-		return th.NumberField(&s.fields[handle], scale.Label+name, span[handle], func(to float64) { move(handle, to) })
+		return th.scaleField(&s.fields[handle], scale, name, span[handle], func(to float64) { move(handle, to) })
 	}
-	return Spread(Widgets(field(0, " from")), th.track(s, scale, span[:], move), field(1, " to"))
+	from, track, to := field(0, " from"), th.track(s, scale, span[:], move), field(1, " to")
+	return func(gtx layout.Context) layout.Dimensions {
+		const narrow = 280
+		if scale.Spell != nil || gtx.Constraints.Max.X < gtx.Dp(narrow) {
+			return Column(2, track, Spread(Widgets(from), Blank, to))(gtx)
+		}
+		return Spread(Widgets(from), track, to)(gtx)
+	}
 }
 
 func (th *Theme) track(s *Slider, scale Scale, values []float64, move func(handle int, to float64)) layout.Widget {
@@ -143,6 +155,9 @@ func (th *Theme) drawRail(gtx layout.Context, scale Scale, rail image.Rectangle,
 // drawHistogram marks the bins between two handles, or above one.
 func (th *Theme) drawHistogram(gtx layout.Context, scale Scale, rail image.Rectangle, handles []int) {
 	chosen, bins := append(slices.Clone(handles), rail.Max.X), len(scale.Histogram)
+	if scale.Below {
+		chosen = []int{rail.Min.X, handles[0]}
+	}
 	Fill(gtx, rail, th.Viewport)
 	// Each bar is a draw call, so narrow bins are merged.
 	const mostBars = 128

@@ -11,6 +11,8 @@ type Table struct {
 	Format  string
 	Rows    int
 	Columns []*Column
+	// Query, if set, is SQL for the workbench to open the table on.
+	Query string
 }
 
 // NewTable returns a table of columns, which must be equally long.

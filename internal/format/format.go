@@ -36,3 +36,20 @@ func Duration(d time.Duration) string {
 	}
 	return fmt.Sprintf("%.1f s", d.Seconds())
 }
+
+// Short spells a value in about five characters, for a tick or a cell: 0.25, 812, 12.3k, 4.5M.
+func Short(v float64) string {
+	if size := math.Abs(v); size < 1e4 || size >= 1e15 {
+		return Number(v)
+	}
+	scaled, prefix := humanize.ComputeSI(v)
+	return strconv.FormatFloat(math.Round(scaled*10)/10, 'f', -1, 64) + prefix
+}
+
+// Plural spells a count of things whose plural ends in s: 1 row, 1,200 rows.
+func Plural[T ~int | ~int64](n T, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return Count(n) + " " + thing + "s"
+}
