@@ -3,9 +3,11 @@ package app
 
 import (
 	"context"
+	"image"
 	"sync"
 
 	"gioui.org/layout"
+	"gioui.org/unit"
 
 	"vitrine/app/browse"
 	"vitrine/engine"
@@ -26,6 +28,10 @@ type Config struct {
 	Home string
 	// Only names the one panel to show, with nothing around it.
 	Only string
+	// Bare leaves out that panel's controls too.
+	Bare bool
+	// Light chooses the light theme where there are no settings.
+	Light bool
 }
 
 // App is a workbench. It implements host.UI and panels.Workbench, and belongs to one goroutine.
@@ -35,11 +41,15 @@ type App struct {
 	store    state.Store
 	lifetime *panels.Scope
 	settings settings
+	session  session
 
 	loaded    map[string]*panels.Dataset // by ID
-	instances map[string]*instance       // by tab
+	absent    map[string]*absence
+	instances map[string]*instance // by tab
 
 	frame      *host.Frame
+	scale      float32 // pixels to a dp, with the user's zoom
+	fullScreen bool
 	unfinished bool
 	postedMu   sync.Mutex
 	posted     []func()
@@ -52,13 +62,17 @@ type App struct {
 	browser browse.Dialog
 	chooser chooser
 	help    help
+	palette theme.Picker
+	picture pictureDialog
+
+	presentation presentation
 }
 
 // New makes a workbench with nothing open.
 func New(config Config) *App {
 	a := &App{
 		config: config, theme: theme.New(), frame: &host.Frame{},
-		loaded: map[string]*panels.Dataset{}, instances: map[string]*instance{},
+		loaded: map[string]*panels.Dataset{}, absent: map[string]*absence{}, instances: map[string]*instance{},
 	}
 	a.lifetime = panels.NewScope(context.Background(), a)
 	a.loadSettings()
@@ -67,6 +81,11 @@ func New(config Config) *App {
 
 // Close stops all work, and waits until no file is half written.
 func (a *App) Close() {
+	if a.presentation.on {
+		a.endPresentation()
+	}
+	a.autosave()
+	a.flushSession()
 	for _, panel := range a.instances {
 		panel.env.End()
 	}
@@ -82,15 +101,28 @@ func (a *App) Close() {
 // Layout handles a frame's input, and describes the frame.
 func (a *App) Layout(gtx layout.Context, frame *host.Frame) {
 	a.frame, a.unfinished = frame, false
-	a.theme.Begin(theme.Input{Window: gtx.Constraints.Max, Pointer: frame.Pointer, Held: frame.Held, Presses: frame.Presses})
-	a.runPosted()
-	a.endWhatIsClosed()
+	a.theme.Begin(theme.Input{Window: gtx.Constraints.Max, Scale: gtx.Metric.PxPerDp, Pointer: frame.Pointer, Held: frame.Held, Presses: frame.Presses})
+	a.store.Presses, a.store.Held = frame.Presses, frame.Held
+	a.scale = gtx.Metric.PxPerDp * a.settings.Zoom
+	gtx.Metric = unit.Metric{PxPerDp: a.scale, PxPerSp: a.scale}
+	if a.theme.Palette = theme.Dark; a.settings.Light {
+		a.theme.Palette = theme.Light
+	}
+	if a.runPosted(); a.presentation.on {
+		a.advance(gtx)
+	}
+	a.followWorkspace()
 	revision := a.store.Revision()
 
-	if a.config.Only != "" {
+	frame.FullScreen = a.fullScreen
+	switch {
+	case a.config.Only != "":
 		a.layoutPanel(gtx, a.config.Only, theme.Bounds(gtx))
-	} else {
+	case a.presentation.on:
+		a.layoutPresentation(gtx)
+	default:
 		a.layoutWindow(gtx)
+		a.autosave()
 	}
 
 	frame.Background, frame.Title = a.theme.Viewport, "Vitrine"
@@ -111,11 +143,18 @@ func (a *App) layoutWindow(gtx layout.Context) {
 	}
 	a.layoutStatus(gtx, statusBar)
 	a.layoutMenuBar(gtx, menuBar)
+	a.layoutOverlays(gtx, space)
+	a.theme.Shortcuts(gtx, a.shortcuts())
+}
+
+func (a *App) layoutOverlays(gtx layout.Context, space image.Rectangle) {
 	a.layoutNotices(gtx, space)
+	a.layoutLog(gtx)
 	a.layoutHelp(gtx)
+	a.layoutPalette(gtx)
+	a.layoutPictureDialog(gtx)
 	a.layoutChooser(gtx)
 	a.browser.Layout(gtx, a.theme, a.lifetime)
-	a.theme.Shortcuts(gtx, a.shortcuts())
 }
 
 // Settled reports whether the last frame showed all that there is to show.
@@ -154,6 +193,9 @@ func (a *App) Frame() *host.Frame { return a.frame }
 
 // Interactive reports whether somebody watches.
 func (a *App) Interactive() bool { return a.config.Interactive }
+
+// Bare reports whether a panel is to show its picture alone.
+func (a *App) Bare() bool { return a.config.Bare }
 
 // Lifetime returns the scope that ends with the workbench.
 func (a *App) Lifetime() *panels.Scope { return a.lifetime }

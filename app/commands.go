@@ -1,10 +1,9 @@
 package app
 
 import (
-	"image"
+	"fmt"
 	"slices"
-
-	"gioui.org/layout"
+	"strings"
 
 	"vitrine/app/open"
 	"vitrine/assets/examples"
@@ -17,39 +16,53 @@ type commandGroup struct {
 	actions []theme.Action
 }
 
-var separator theme.Action
+var separator = []theme.Action{{}}
 
-// commands is the one table behind the menus, the shortcuts and the help.
-func (a *App) commands() []commandGroup {
+func section(heading string, actions []theme.Action) []theme.Action {
+	if len(actions) == 0 {
+		return nil
+	}
+	return slices.Concat(separator, []theme.Action{{Name: heading}}, actions)
+}
+
+// commands is the one table behind the menus, the palette, the shortcuts and the help.
+// The View menu also lists the commands of the focused panel.
+func (a *App) commands(forMenus bool) []commandGroup {
+	view := a.viewCommands()
+	if tab := a.dock.focusedTab(); forMenus {
+		view = append(view, section(a.titleOf(tab), a.actionsOf(tab))...)
+	}
+	capture, present := a.SceneActions()
 	return []commandGroup{
 		{"File", a.fileCommands()},
-		{"View", a.viewCommands()},
+		{"Edit", a.editCommands()},
+		{"View", view},
 		{"Panels", a.panelCommands()},
-		{"Help", []theme.Action{{Name: "Mouse and keys", Shortcut: "F1", Icon: theme.IconHelp, Do: func() { a.help.popup.Open = true }}}},
+		{"Present", slices.Concat([]theme.Action{capture, present}, separator, []theme.Action{a.tourAction()})},
+		{"Help", []theme.Action{
+			{Name: "Mouse and keys", Shortcut: "F1", Icon: theme.IconHelp, Do: func() { a.help.popup.Open = true }},
+			{Name: "Messages", Do: func() { a.notices.popup.Open = true }},
+		}},
 	}
 }
 
 func (a *App) fileCommands() []theme.Action {
 	active, anyOpen := a.store.Workspace().Active("")
-	actions := []theme.Action{
-		a.OpenAction(),
-		{Name: "Close the dataset", Shortcut: "Ctrl+W", Disabled: !anyOpen, Do: func() { a.CloseDataset(active.ID) }},
-	}
-	if recents := a.recentActions(); len(recents) > 0 {
-		actions = slices.Concat(actions, []theme.Action{separator, {Name: "Recent"}}, recents)
-	}
-	actions = append(actions, separator, theme.Action{Name: "Examples"})
+	var offered []theme.Action
 	for _, example := range examples.All() {
-		actions = append(actions, a.exampleAction(example))
+		offered = append(offered, a.exampleAction(example))
 	}
-	return append(actions, separator, theme.Action{Name: "Quit", Shortcut: "Ctrl+Q", Do: func() { a.frame.Quit = true }})
+	return slices.Concat(
+		[]theme.Action{a.OpenAction(), {Name: "Close the dataset", Shortcut: "Ctrl+W", Disabled: !anyOpen, Do: func() { a.CloseDataset(active.ID) }}},
+		separator, a.saveActions(), []theme.Action{a.earlierSessionAction()},
+		separator, a.pictureActions(),
+		section("Recent", a.recentActions()), section("Examples", offered),
+		separator, []theme.Action{{Name: "Quit", Shortcut: "Ctrl+Q", Do: func() { a.frame.Quit = true }}})
 }
 
 func (a *App) recentActions() (actions []theme.Action) {
 	for _, r := range a.settings.Recent {
-		if len(r.Paths) > 0 {
-			actions = append(actions, theme.Action{Name: open.Name(r.Paths), Icon: theme.IconFile, Do: func() { a.Open(r.Options, r.Paths...) }})
-		}
+		actions = append(actions, theme.Action{Name: open.Name(r.Paths), Icon: theme.IconFile, Do: func() { a.Open(r.Options, r.Paths...) }})
 	}
 	return actions
 }
@@ -58,15 +71,32 @@ func (a *App) exampleAction(example examples.Example) theme.Action {
 	return theme.Action{Name: example.Title, Icon: theme.KindIcon(string(example.Kind)), Do: func() { a.Drop([]string{example.Path()}) }}
 }
 
+func (a *App) editCommands() []theme.Action {
+	undo, redo := a.store.Steps()
+	return slices.Concat([]theme.Action{
+		{Name: "Undo", Detail: strings.ToLower(undo), Shortcut: "Ctrl+Z", Disabled: undo == "", Do: a.store.Undo},
+		{Name: "Redo", Detail: strings.ToLower(redo), Shortcut: "Ctrl+Shift+Z", Disabled: redo == "", Do: a.store.Redo},
+	}, separator, []theme.Action{{Name: "Find a command…", Shortcut: "Ctrl+K", Do: a.palette.Show}})
+}
+
 func (a *App) viewCommands() []theme.Action {
-	actions := []theme.Action{{
-		Name: "Full screen", Shortcut: "F11", Checked: a.frame.FullScreen,
-		Do: func() { a.frame.FullScreen = !a.frame.FullScreen },
-	}}
-	if tab := a.dock.focusedTab(); len(a.actionsOf(tab)) > 0 {
-		actions = slices.Concat(actions, []theme.Action{separator, {Name: a.titleOf(tab)}}, a.actionsOf(tab))
+	const zoomStep = 0.125
+	zoom := func(name, shortcut string, to float32) theme.Action {
+		return theme.Action{Name: name, Shortcut: shortcut, Disabled: to < leastZoom || to > mostZoom, Do: func() {
+			a.settings.Zoom = to
+			a.saveSettings()
+		}}
 	}
-	return actions
+	return []theme.Action{
+		{Name: "Full screen", Shortcut: "F11", Checked: a.fullScreen, Do: func() { a.fullScreen = !a.fullScreen }},
+		{Name: "Light theme", Checked: a.settings.Light, Do: func() {
+			a.settings.Light = !a.settings.Light
+			a.saveSettings()
+		}},
+		zoom("Larger interface", "Ctrl+=", a.settings.Zoom+zoomStep),
+		zoom("Smaller interface", "Ctrl+-", a.settings.Zoom-zoomStep),
+		zoom(fmt.Sprintf("Interface at 100%% (now %.0f%%)", 100*a.settings.Zoom), "Ctrl+0", 1),
+	}
 }
 
 func (a *App) panelCommands() (actions []theme.Action) {
@@ -77,8 +107,9 @@ func (a *App) panelCommands() (actions []theme.Action) {
 			Do: func() { a.togglePanel(kind.Name) },
 		})
 	}
-	return append(actions, separator, a.maximizeAction(a.pointedTab()),
-		theme.Action{Name: "Reset the layout", Disabled: empty, Do: a.resetLayout})
+	return slices.Concat(actions, separator, []theme.Action{
+		a.maximizeAction(a.pointedTab()), a.duplicateAction(a.pointedTab()), {Name: "Reset the layout", Disabled: empty, Do: a.resetLayout},
+	}, section("Layouts", a.presetActions()))
 }
 
 func (a *App) actionsOf(tab string) []theme.Action {
@@ -91,35 +122,11 @@ func (a *App) actionsOf(tab string) []theme.Action {
 // shortcuts lists the actions that keys can reach. Where panels share a key, the one under the pointer gets it.
 func (a *App) shortcuts() []theme.Action {
 	actions := a.actionsOf(a.pointedTab())
-	for _, group := range a.commands() {
+	for _, group := range a.commands(false) {
 		actions = append(actions, group.actions...)
 	}
 	for _, pane := range a.dock.visible {
 		actions = append(actions, a.actionsOf(pane.Active)...)
 	}
 	return actions
-}
-
-type menuBar struct {
-	menus theme.States[string, theme.Menu]
-	open  string
-}
-
-func (a *App) layoutMenuBar(gtx layout.Context, bounds image.Rectangle) {
-	bar, th, groups := &a.menuBar, a.theme, a.commands()
-	// While one menu is open, pointing at another's title opens that instead.
-	current := bar.menus.Of(bar.open)
-	var titles []layout.Widget
-	for _, group := range groups {
-		menu := bar.menus.Of(group.title)
-		if menu.InBar = true; current.Open && menu.Hovered && menu != current {
-			current.Open, menu.Open = false, true
-		}
-		if menu.Open {
-			bar.open = group.title
-		}
-		titles = append(titles, th.Menu(menu, th.Flat(&menu.Button, theme.Action{Name: group.title, Checked: menu.Open, Do: menu.Toggle}), group.actions))
-	}
-	theme.Strip(gtx, bounds, th.Bar, theme.Row(titles...))
-	theme.Fill(gtx, theme.CutBottom(&bounds, gtx.Dp(1)), th.Viewport)
 }

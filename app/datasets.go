@@ -1,7 +1,6 @@
 package app
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,13 +19,20 @@ import (
 // Drop opens what was dropped on the window.
 func (a *App) Drop(paths []string) { a.Open(loaders.Options{}, paths...) }
 
-// Open loads files, folders and examples in the background.
+// Open loads files, folders, examples and workspaces in the background.
 func (a *App) Open(opts loaders.Options, paths ...string) {
 	if len(paths) == 0 {
 		return
 	}
 	paths = absolute(paths)
 	a.Start(a.lifetime.Ctx, "Looking at "+open.Name(paths), func(context.Context) (func(), error) {
+		if i := slices.IndexFunc(paths, IsWorkspace); i >= 0 {
+			file, err := readWorkspace(paths[i])
+			return func() {
+				a.openWorkspace(paths[i], file)
+				a.Open(opts, slices.Concat(paths[:i], paths[i+1:])...)
+			}, err
+		}
 		lists := open.Split(opts, paths...)
 		return func() { a.openSome(opts, lists) }, nil
 	})
@@ -68,6 +74,7 @@ func (a *App) openAll(opts loaders.Options, lists [][]string) {
 		longest := 0
 		for i, paths := range lists {
 			part := progress.Span(ctx, float64(i)/float64(len(lists)), float64(i+1)/float64(len(lists)))
+			stamp := stampOf(paths)
 			content, err := open.Dataset(part, opts, paths...)
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
@@ -77,7 +84,7 @@ func (a *App) openAll(opts loaders.Options, lists [][]string) {
 				continue
 			}
 			var id string
-			shown = append(shown, func() { id = a.add(opts, paths, content) })
+			shown = append(shown, func() { id = a.add(opts, paths, content, stamp) })
 			if table, ok := content.(*data.Table); ok && table.Rows > longest {
 				longest, front = table.Rows, func() { a.Activate(id) }
 			}
@@ -108,16 +115,14 @@ func (a *App) failToOpen(paths []string, err error) {
 }
 
 // add shows a loaded dataset. One that is open already gets the new content, and keeps its views.
-func (a *App) add(opts loaders.Options, paths []string, content data.Dataset) (id string) {
+func (a *App) add(opts loaders.Options, paths []string, content data.Dataset, stamp string) (id string) {
 	options, _ := json.Marshal(opts) // plain strings and numbers
 	entry := state.Dataset{Name: open.Name(paths), Kind: content.Kind(), Paths: paths, Options: options}
 	if opts.Array+opts.Series != "" {
 		entry.Name += " · " + opts.Array + opts.Series
 	}
 	a.store.Do(state.Command{Label: "Open " + entry.Name, Apply: func(w *state.Workspace) {
-		i := slices.IndexFunc(w.Datasets, func(d state.Dataset) bool {
-			return slices.Equal(d.Paths, paths) && bytes.Equal(d.Options, options) && d.Kind == entry.Kind
-		})
+		i := slices.IndexFunc(w.Datasets, func(d state.Dataset) bool { return sameSource(d, entry) })
 		if i < 0 {
 			entry.ID = w.Add(entry)
 		} else {
@@ -126,18 +131,9 @@ func (a *App) add(opts loaders.Options, paths []string, content data.Dataset) (i
 		}
 		showActive(w)
 	}})
-	a.setContent(entry, content)
+	a.setContent(entry, content, stamp, false)
 	a.remember(paths, opts)
 	return entry.ID
-}
-
-func (a *App) setContent(entry state.Dataset, content data.Dataset) {
-	old := a.loaded[entry.ID]
-	a.loaded[entry.ID] = &panels.Dataset{Dataset: entry, Scope: panels.NewScope(a.lifetime.Ctx, a), Data: content}
-	if old != nil {
-		a.endWhatIsClosed() // its panels go first
-		old.End()
-	}
 }
 
 // Datasets lists those that are loaded, in the order of opening.

@@ -19,27 +19,27 @@ func (a *App) OpenAction() theme.Action {
 
 // lastFolder is where the user last opened something, or else the working directory.
 func (a *App) lastFolder() string {
-	for _, r := range a.settings.Recent {
-		if len(r.Paths) > 0 {
-			return filepath.Dir(r.Paths[0])
-		}
+	if len(a.settings.Recent) == 0 {
+		return "."
 	}
-	return "."
+	return filepath.Dir(a.settings.Recent[0].Paths[0])
 }
 
 // Export asks the user for a file name, and then writes it as a task.
 func (a *App) Export(ctx context.Context, export panels.Export) {
-	a.browser.AskToSave(export.Title, a.lastFolder(), export.Name, export.Extensions, func(path string) {
-		var inputs []string
-		for _, dataset := range a.store.Workspace().Datasets {
-			inputs = append(inputs, dataset.Paths...)
+	a.browser.AskToSave(export.Title, a.lastFolder(), export.Name, export.Extensions, func(path string) { a.write(ctx, path, export.Write) })
+}
+
+func (a *App) write(ctx context.Context, path string, write func(context.Context, string) error) {
+	var inputs []string
+	for _, dataset := range a.store.Workspace().Datasets {
+		inputs = append(inputs, dataset.Paths...)
+	}
+	a.Start(ctx, "Writing "+filepath.Base(path), func(ctx context.Context) (func(), error) {
+		if err := output.NotAnInput(path, inputs...); err != nil {
+			return nil, err
 		}
-		a.Start(ctx, "Writing "+filepath.Base(path), func(ctx context.Context) (func(), error) {
-			if err := output.NotAnInput(path, inputs...); err != nil {
-				return nil, err
-			}
-			return func() { a.Inform("Saved " + path) }, export.Write(ctx, path)
-		})
+		return func() { a.Inform("Saved " + path) }, write(ctx, path)
 	})
 }
 

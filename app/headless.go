@@ -7,6 +7,7 @@ import (
 
 	"vitrine/engine"
 	"vitrine/internal/host"
+	"vitrine/internal/output"
 )
 
 // Headless is a workbench with no window. It belongs to the goroutine that started it.
@@ -47,6 +48,15 @@ func (h *Headless) Picture(ctx context.Context) (*image.RGBA, error) {
 		return nil, errors.New("the " + only + " panel has nothing to show of these paths. " + kindOf(only).Purpose)
 	}
 	return h.Screen.Image()
+}
+
+// WritePicture writes Picture as a PNG file.
+func (h *Headless) WritePicture(ctx context.Context, path string) error {
+	picture, err := h.Picture(ctx)
+	if err != nil {
+		return err
+	}
+	return output.PNG(path, picture)
 }
 
 // Close frees the workbench and its device.

@@ -9,6 +9,7 @@ import (
 	"gioui.org/layout"
 
 	"vitrine/panels"
+	"vitrine/panels/state"
 	"vitrine/theme"
 )
 
@@ -39,16 +40,19 @@ func FindPanel(name string) (string, error) {
 	return "", fmt.Errorf("there is no panel %q; choose from %s", name, strings.Join(names, ", "))
 }
 
-// datasetFor returns the last used dataset that a kind of panel shows, if it is loaded.
-func (a *App) datasetFor(kind panels.Kind) *panels.Dataset {
+// entryFor returns the last used dataset that a kind of panel shows. It has no ID if there is none.
+func (a *App) entryFor(kind panels.Kind) state.Dataset {
 	workspace := a.store.Workspace()
 	for _, id := range workspace.Recent {
-		if dataset, _ := workspace.Dataset(id); slices.Contains(kind.Shows, dataset.Kind) {
-			return a.loaded[id]
+		if entry, _ := workspace.Dataset(id); slices.Contains(kind.Shows, entry.Kind) {
+			return entry
 		}
 	}
-	return nil
+	return state.Dataset{}
 }
+
+// datasetFor returns that dataset, if it is loaded.
+func (a *App) datasetFor(kind panels.Kind) *panels.Dataset { return a.loaded[a.entryFor(kind).ID] }
 
 func (a *App) titleOf(tab string) string {
 	kind := kindOf(tab)
@@ -90,20 +94,14 @@ func (a *App) layoutPanel(gtx layout.Context, tab string, bounds image.Rectangle
 	theme.In(gtx, bounds, theme.Draw(panel.Layout))
 }
 
-// endWhatIsClosed frees the panels and datasets that the workspace no longer has.
+// endStalePanels frees the panels that are closed, or whose dataset is no longer the one to show.
 // It runs between frames, so that nothing is freed that a frame shows.
-func (a *App) endWhatIsClosed() {
+func (a *App) endStalePanels() {
 	tree := a.tree()
 	for tab, panel := range a.instances {
 		if !tree.Has(tab) && tab != a.config.Only || panel.env.Dataset != a.datasetFor(kindOf(tab)) {
 			panel.env.End()
 			delete(a.instances, tab)
-		}
-	}
-	for id, dataset := range a.loaded {
-		if _, open := a.store.Workspace().Dataset(id); !open {
-			dataset.End()
-			delete(a.loaded, id)
 		}
 	}
 }

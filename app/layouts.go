@@ -1,27 +1,77 @@
 package app
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
+	"sync"
 
 	"vitrine/assets"
 	"vitrine/engine/data"
 	"vitrine/internal/dock"
+	"vitrine/panels/datasets"
+	"vitrine/panels/scenes"
 	"vitrine/panels/state"
+	"vitrine/theme"
 )
 
-// preset returns the first arrangement for a kind of work. A kind without a file gets all panels that show it.
-func preset(work data.Kind) (tree dock.Tree) {
-	if stored, err := assets.Layouts.ReadFile("layouts/" + string(work) + ".json"); err == nil && json.Unmarshal(stored, &tree) == nil {
-		return tree
-	}
-	for _, kind := range kinds {
-		if len(kind.Shows) == 0 || slices.Contains(kind.Shows, work) {
-			tree = tree.Place(kind.Name, "", dock.Right)
+// presets holds the arrangements of package assets, by their names.
+var presets = sync.OnceValue(func() map[string]dock.Tree {
+	trees := map[string]dock.Tree{}
+	files, _ := assets.Layouts.ReadDir("layouts")
+	for _, file := range files {
+		var tree dock.Tree
+		stored, _ := assets.Layouts.ReadFile("layouts/" + file.Name())
+		if err := json.Unmarshal(stored, &tree); err != nil {
+			panic(err) // they are compiled in
 		}
+		trees[strings.TrimSuffix(file.Name(), ".json")] = tree
 	}
-	return tree
+	return trees
+})
+
+// preset returns the first arrangement for a kind of work.
+func preset(work data.Kind) dock.Tree { return presets()[string(work)] }
+
+// presetActions offers the arrangements for the kinds of dataset that are open.
+func (a *App) presetActions() (actions []theme.Action) {
+	for _, name := range slices.Sorted(maps.Keys(presets())) {
+		work, variant, _ := strings.Cut(name, "-")
+		dataset, open := a.store.Workspace().Active(data.Kind(work))
+		if !open {
+			continue
+		}
+		title := strings.ToUpper(work[:1]) + work[1:] + ": " + cmp.Or(strings.ReplaceAll(variant, "-", " "), "standard")
+		actions = append(actions, theme.Action{Name: title, Icon: theme.KindIcon(work), Do: func() {
+			a.store.Do(state.Command{Label: "Choose a layout", Apply: func(w *state.Workspace) {
+				w.Use(dataset.ID)
+				w.Work, w.Layouts[dataset.Kind] = dataset.Kind, presets()[name]
+			}})
+		}})
+	}
+	return actions
 }
+
+// duplicateAction opens a second panel of a tab's kind beside it, which starts from the same state.
+func (a *App) duplicateAction(tab string) theme.Action {
+	kind := kindOf(tab)
+	return theme.Action{Name: "Duplicate the panel", Shortcut: "Ctrl+D", Disabled: len(kind.Shows) == 0, Do: func() {
+		tree, twin, id := a.tree(), tab, a.entryFor(kind).ID
+		for n := 2; tree.Has(twin); n++ {
+			twin = fmt.Sprint(kind.Name, "#", n)
+		}
+		a.store.Do(state.Command{Label: "Duplicate a panel", Apply: func(w *state.Workspace) {
+			if w.Layouts[w.Work] = tree.Place(twin, tab, dock.Right); w.Values[state.Key(id, tab)] != nil {
+				w.Values[state.Key(id, twin)] = w.Values[state.Key(id, tab)]
+			}
+		}})
+	}}
+}
+
+var scenesTab = scenes.Kind.Name
 
 func treeOf(w state.Workspace) dock.Tree {
 	if tree, arranged := w.Layouts[w.Work]; arranged {
@@ -44,6 +94,8 @@ func (a *App) resetLayout() {
 func (a *App) togglePanel(tab string) {
 	if tree := a.tree(); tree.Has(tab) {
 		a.arrange("Close a panel", tree.Close(tab))
+	} else if tab == scenesTab && tree.Has(datasets.Kind.Name) {
+		a.arrange("Open a panel", tree.Place(tab, datasets.Kind.Name, dock.Bottom))
 	} else {
 		a.arrange("Open a panel", tree.Reopen(tab, preset(a.store.Workspace().Work)))
 	}

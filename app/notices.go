@@ -10,12 +10,15 @@ import (
 
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
-	"gioui.org/op"
 
 	"vitrine/theme"
 )
 
-type notices struct{ log []*notice }
+type notices struct {
+	log   []*notice
+	popup theme.Popup
+	text  theme.Field
+}
 
 // notice is a message in the window's corner. An error stays until it is dismissed.
 type notice struct {
@@ -63,7 +66,7 @@ func (a *App) layoutNotices(gtx layout.Context, space image.Rectangle) {
 			continue
 		}
 		if shown++; n.err == nil {
-			gtx.Execute(op.InvalidateCmd{At: ends})
+			theme.RedrawAt(gtx, ends)
 		}
 		drawing, size := theme.Measure(gtx, a.theme.Card(theme.Width(420, theme.Pad(theme.Gap, theme.Gap, a.noticeRow(n)))))
 		a.theme.Gestures(gtx, &n.area)
@@ -81,6 +84,23 @@ func (a *App) noticeRow(n *notice) layout.Widget {
 	}
 	return theme.Spread(theme.Widgets(mark), theme.Pad(theme.SmallGap, 0, th.Label(n.text).Lines(8).Layout),
 		th.IconButton(&n.close, theme.Action{Name: "Dismiss", Icon: theme.IconClose, Do: func() { n.dismissed = true }}))
+}
+
+// layoutLog shows all messages, newest first, as text that can be copied.
+func (a *App) layoutLog(gtx layout.Context) {
+	s := &a.notices
+	if !s.popup.Open {
+		return
+	}
+	var lines []string
+	for _, n := range slices.Backward(s.log) {
+		lines = append(lines, n.at.Format(time.TimeOnly)+"  "+n.text)
+	}
+	log := theme.Text{Label: "Log", Value: strings.Join(lines, "\n"), Hint: "There has been no message.", Multiline: true, Mono: true, ReadOnly: true}
+	a.theme.Dialog(gtx, &s.popup, 760, "Messages", func(gtx layout.Context) layout.Dimensions {
+		gtx.Constraints = layout.Exact(image.Pt(gtx.Constraints.Max.X, min(gtx.Dp(360), gtx.Constraints.Max.Y)))
+		return a.theme.TextField(&s.text, log)(gtx)
+	})
 }
 
 // sentence turns the cause in an error into a sentence.

@@ -18,12 +18,16 @@ import (
 const (
 	settingsVersion = 1
 	recentsKept     = 8
+
+	leastZoom, mostZoom = 0.75, 2.5
 )
 
 // settings is what the workbench keeps for a user, apart from any workspace.
 type settings struct {
 	Version int      `json:"version"`
 	Recent  []recent `json:"recent"`
+	Light   bool     `json:"light"`
+	Zoom    float32  `json:"zoom"`
 
 	path string // "" where they are not to be written
 }
@@ -35,16 +39,18 @@ type recent struct {
 
 // loadSettings leaves a file that it cannot read as it is, so that nothing in it is lost.
 func (a *App) loadSettings() {
-	a.settings = settings{Version: settingsVersion}
+	a.settings = settings{Version: settingsVersion, Light: a.config.Light, Zoom: 1}
 	if a.config.Home == "" {
 		return
 	}
-	stored := settings{path: filepath.Join(a.config.Home, "settings.json")}
+	stored := settings{Zoom: 1, path: filepath.Join(a.config.Home, "settings.json")}
 	if err := readVersioned(stored.path, settingsVersion, &stored); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		a.Fail(fmt.Errorf("%w; the default settings are used, and not saved", err))
 		return
 	}
-	a.settings, a.settings.Version = stored, settingsVersion
+	stored.Version, stored.Zoom = settingsVersion, min(max(stored.Zoom, leastZoom), mostZoom)
+	stored.Recent = slices.DeleteFunc(stored.Recent, func(r recent) bool { return len(r.Paths) == 0 })
+	a.settings = stored
 }
 
 func (a *App) saveSettings() {

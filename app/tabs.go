@@ -114,6 +114,6 @@ func (a *App) layoutTab(gtx layout.Context, tab string, bounds image.Rectangle, 
 		theme.Fill(gtx, theme.CutBottom(&underline, gtx.Dp(2)), th.Accent)
 	}
 	if view.menu.Open {
-		th.ContextMenu(gtx, &view.menu, &view.area, slices.Concat([]theme.Action{a.maximizeAction(tab), a.closeAction(tab), separator}, a.actionsOf(tab)))
+		th.ContextMenu(gtx, &view.menu, &view.area, slices.Concat([]theme.Action{a.maximizeAction(tab), a.duplicateAction(tab), a.closeAction(tab), {}}, a.actionsOf(tab)))
 	}
 }

@@ -23,7 +23,7 @@ func (a *App) welcomeScreen() layout.Widget {
 	rows := []layout.Widget{
 		th.Label("Vitrine").Strong().Size(30).Layout,
 		theme.Pad(0, theme.SmallGap, th.Label("Drop files or a folder anywhere on this window.").Dim().Size(14).Layout),
-		theme.Pad(0, 1.5*theme.Gap, theme.Row(th.Primary(w.buttons.Of([2]string{"", "open"}), open), theme.Pad(theme.SmallGap, 0, th.Label(open.Shortcut).Faint().Layout))),
+		theme.Pad(0, 1.5*theme.Gap, theme.Row(th.Primary(w.buttons.Of([2]string{"", "open"}), open), th.Button(w.buttons.Of([2]string{"", "tour"}), a.tourAction()))),
 		theme.Pad(0, theme.SmallGap, th.Heading("Examples")),
 	}
 	for pair := range slices.Chunk(examples.All(), 2) {
@@ -60,6 +60,11 @@ func (a *App) exampleCard(example examples.Example) layout.Widget {
 // emptyPanel says what a panel is for, and offers something to show in it.
 func (a *App) emptyPanel(tab string) layout.Widget {
 	th, kind := a.theme, kindOf(tab)
+	if entry := a.entryFor(kind); a.Missing(entry.ID) != nil {
+		return th.Empty(a.Missing(entry.ID).Error(), th.Button(a.welcome.buttons.Of([2]string{tab, "locate"}), a.LocateAction(entry.ID)))
+	} else if entry.ID != "" {
+		return th.Empty("Opening " + entry.Name + "…")
+	}
 	steps := []layout.Widget{th.Button(a.welcome.buttons.Of([2]string{tab, "open"}), a.OpenAction())}
 	for _, example := range examples.All() {
 		if len(kind.Shows) > 0 && example.Kind == kind.Shows[0] {

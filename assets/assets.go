@@ -1,9 +1,14 @@
-// Package assets holds the default layouts and the icon.
+// Package assets holds the layouts, the tour and the icon.
 package assets
 
 import "embed"
 
-// Layouts holds the first arrangement of panels for each kind of dataset, as layouts/KIND.json.
+// Layouts holds arrangements of panels, as layouts/KIND-NAME.json. A kind of dataset opens in layouts/KIND.json.
 //
 //go:embed layouts
 var Layouts embed.FS
+
+// Tour is the built-in presentation, as a workspace file.
+//
+//go:embed tour.vitrine
+var Tour []byte

@@ -27,6 +27,12 @@ type Panel interface {
 	Actions() []theme.Action
 }
 
+// Pinner is a panel with state that it has not stored, such as a fitted camera or a running time.
+type Pinner interface {
+	// Pin stores that state, before a scene is captured.
+	Pin()
+}
+
 // Kind describes a kind of panel.
 type Kind struct {
 	Name  string // as in layouts and on the command line
@@ -52,6 +58,14 @@ type Env struct {
 	Origin  image.Point // of the panel in the window
 }
 
+// CutStatus takes the room for a status line off the bottom of a panel's space, unless the panel is to be bare.
+func (env *Env) CutStatus(gtx layout.Context, space *image.Rectangle) image.Rectangle {
+	if env.Bare() {
+		return image.Rectangle{}
+	}
+	return theme.CutBottom(space, gtx.Dp(theme.StatusLine))
+}
+
 // Own returns the panel's own state for its dataset.
 func Own[T any](env *Env, initial func() T) state.Value[T] { return Shared(env, env.ID, initial) }
 
@@ -65,6 +79,8 @@ type Dataset struct {
 	state.Dataset
 	*Scope
 	Data data.Dataset
+	// Restored is set unless the user has just asked for it. Then a panel starts no process and no connection unasked.
+	Restored bool
 }
 
 // Workbench is the application, as panels see it. Only Post and Write may be called off the interface's goroutine.
@@ -75,6 +91,8 @@ type Workbench interface {
 	Frame() *host.Frame
 	// Interactive is false where nobody watches, so that drafts and animation are a waste.
 	Interactive() bool
+	// Bare asks for a panel's picture without its controls.
+	Bare() bool
 	// Lifetime is the scope that ends with the application, for what all panels and datasets share.
 	Lifetime() *Scope
 
@@ -84,6 +102,13 @@ type Workbench interface {
 	CloseDataset(datasetID string)
 	// OpenAction asks the user for files to open.
 	OpenAction() theme.Action
+	// Missing says why a dataset of the workspace could not be loaded, and LocateAction asks where it is.
+	Missing(datasetID string) error
+	LocateAction(datasetID string) theme.Action
+
+	// Capture returns the present state as a scene.
+	Capture() state.Scene
+	SceneActions() (capture, present theme.Action)
 
 	// Post runs f on the interface's goroutine, before a new frame.
 	Post(f func())

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"gioui.org/layout"
-	"gioui.org/op"
 
 	"vitrine/engine"
 	"vitrine/internal/host"
+	"vitrine/theme"
 )
 
 // Painter fills a target with a scene on the engine's thread, and may say something about it.
@@ -84,10 +84,10 @@ func (v *Viewport[Scene, Note]) Layout(gtx layout.Context, env *Env, r image.Rec
 			first = exact
 		}
 		v.ask(env, request[Scene]{scene, r.Size(), first})
-		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(rest)})
+		theme.RedrawAt(gtx, gtx.Now.Add(rest))
 	case v.asked.stage == exact:
 	case gtx.Now.Before(due):
-		gtx.Execute(op.InvalidateCmd{At: due})
+		theme.RedrawAt(gtx, due)
 	case v.answered:
 		v.ask(env, request[Scene]{scene, r.Size(), v.asked.stage + 1})
 	}

@@ -89,13 +89,13 @@ func (th *Theme) Gestures(gtx layout.Context, a *Area) (gestures []Gesture) {
 		if e.Kind != pointer.Cancel && e.Kind != pointer.Leave {
 			a.origin = th.Pointer.Sub(e.Position).Round()
 		}
-		if g, made := a.recognise(gtx, e); made {
+		if g, made := a.recognise(gtx, e, th.Scale); made {
 			gestures = append(gestures, g)
 		}
 	}
 }
 
-func (a *Area) recognise(gtx layout.Context, e pointer.Event) (g Gesture, made bool) {
+func (a *Area) recognise(gtx layout.Context, e pointer.Event, scale float32) (g Gesture, made bool) {
 	g = Gesture{Position: e.Position, Start: a.press.Position, Buttons: a.press.Buttons, Modifiers: e.Modifiers, Double: a.double}
 	near := Distance(e.Position, a.press.Position) <= float32(gtx.Dp(dragSlop))
 	switch e.Kind {
@@ -108,7 +108,7 @@ func (a *Area) recognise(gtx layout.Context, e pointer.Event) (g Gesture, made b
 	case pointer.Move:
 		a.Position = e.Position
 	case pointer.Scroll:
-		g.Kind, g.Delta = Scroll, e.Scroll.Div(host.ScrollStep*gtx.Metric.PxPerDp)
+		g.Kind, g.Delta = Scroll, e.Scroll.Div(host.ScrollStep*scale)
 		return g, true
 	case pointer.Press:
 		a.double = !a.double && near && e.Buttons == a.press.Buttons && e.Time-a.press.Time < doubleClickIn
@@ -155,3 +155,6 @@ func Keys(gtx layout.Context, tag event.Tag, names ...key.Name) (pressed []key.E
 
 // Redraw asks for another frame at once, after a change to something that is already laid out.
 func Redraw(gtx layout.Context) { gtx.Execute(op.InvalidateCmd{}) }
+
+// RedrawAt asks for another frame at a time.
+func RedrawAt(gtx layout.Context, at time.Time) { gtx.Execute(op.InvalidateCmd{At: at}) }

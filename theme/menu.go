@@ -73,7 +73,7 @@ func (th *Theme) ContextMenu(gtx layout.Context, m *Menu, a *Area, actions []Act
 
 // MenuItems is the content of a menu, for a popup that holds more than that.
 func (th *Theme) MenuItems(m *Menu, actions []Action) layout.Widget {
-	const tallest = 480
+	const tallest = 720
 	return Pad(SmallGap, SmallGap, func(gtx layout.Context) layout.Dimensions {
 		m.navigate(gtx, actions)
 		if gtx.Constraints.Min.X == 0 {

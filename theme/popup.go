@@ -20,7 +20,7 @@ func (th *Theme) Tooltip(gtx layout.Context, a *Area, anchor image.Rectangle, te
 		return
 	}
 	if due := a.enteredAt.Add(tooltipDelay); gtx.Now.Before(due) {
-		gtx.Execute(op.InvalidateCmd{At: due})
+		RedrawAt(gtx, due)
 		return
 	}
 	th.Callout(gtx, a, anchor, th.Label(text).Lines(0).Layout)

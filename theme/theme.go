@@ -53,6 +53,16 @@ var Dark = Palette{
 	Axes: [3]color.NRGBA{rgb(0xf0696b), rgb(0x7cc96a), rgb(0x5ba4ff)},
 }
 
+// Light is the palette for bright rooms and for print.
+var Light = Palette{
+	Viewport: rgb(0xffffff), Panel: rgb(0xf4f5f7), Bar: rgb(0xe9ebef),
+	Control: rgb(0xd9dde4), Hover: rgb(0xc4cad4), Line: rgb(0xcfd4dc),
+	Text: rgb(0x14171c), Dim: rgb(0x3f4652), Faint: rgb(0x646c7a),
+	Accent: rgb(0x1a5fd0), OnAccent: rgb(0xffffff),
+	Warning: rgb(0x966000), Danger: rgb(0xc42b21),
+	Axes: [3]color.NRGBA{rgb(0xcf3a3d), rgb(0x2f8a26), rgb(0x1f6fe0)},
+}
+
 func rgb(c uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: 255}
 }
@@ -72,6 +82,7 @@ func Alpha(c color.NRGBA, opacity float32) color.NRGBA {
 // Input is what widgets need to know of the whole window.
 type Input struct {
 	Window  image.Point
+	Scale   float32 // of the display, without the user's zoom
 	Pointer f32.Point
 	Held    bool
 	Presses int

@@ -13,6 +13,7 @@ import (
 	"vitrine/engine/data"
 	"vitrine/internal/format"
 	"vitrine/panels"
+	"vitrine/panels/state"
 	"vitrine/theme"
 )
 
@@ -23,9 +24,10 @@ var Kind = panels.Kind{
 }
 
 type panel struct {
-	env  *panels.Env
-	list theme.List
-	open theme.Button
+	env     *panels.Env
+	list    theme.List
+	open    theme.Button
+	missing theme.States[string, [2]theme.Button]
 }
 
 // entry is what the panel keeps for a dataset.
@@ -56,6 +58,9 @@ func (p *panel) Layout(gtx layout.Context) {
 			details = p.details(dataset)
 		}
 	}
+	for _, entry := range p.env.Store().Workspace().Datasets {
+		rows = append(rows, theme.If(p.env.Missing(entry.ID) != nil, p.missingRow(entry)))
+	}
 	theme.Fill(gtx, theme.Bounds(gtx), th.Panel)
 	theme.Pad(theme.SmallGap, theme.SmallGap, th.Scrolled(&p.list, append(rows, details...)...))(gtx)
 }
@@ -67,12 +72,24 @@ func (p *panel) row(dataset *panels.Dataset, active bool) layout.Widget {
 		ink = th.Accent
 	}
 	choose := theme.Action{Name: dataset.Name, Checked: active, Do: func() { p.env.Activate(dataset.ID) }}
-	closing := theme.Action{Name: "Close " + dataset.Name, Icon: theme.IconClose, Do: func() { p.env.CloseDataset(dataset.ID) }}
 	return theme.Spread(nil,
 		th.Item(&e.choose, choose, theme.Pad(0, theme.SmallGap, theme.Column(1,
 			theme.Spread(theme.Widgets(th.Icon(theme.KindIcon(string(dataset.Kind)), ink)), th.Label(dataset.Name).Strong().Layout),
 			th.Label(dataset.Data.Summary()).Dim().Size(11).Lines(2).Layout))),
-		th.IconButton(&e.close, closing))
+		th.IconButton(&e.close, p.closeAction(dataset.Dataset)))
+}
+
+func (p *panel) closeAction(entry state.Dataset) theme.Action {
+	return theme.Action{Name: "Close " + entry.Name, Icon: theme.IconClose, Do: func() { p.env.CloseDataset(entry.ID) }}
+}
+
+func (p *panel) missingRow(entry state.Dataset) layout.Widget {
+	th, buttons := p.env.Theme, p.missing.Of(entry.ID)
+	return theme.Spread(nil,
+		th.Item(&buttons[0], p.env.LocateAction(entry.ID), theme.Pad(0, theme.SmallGap, theme.Column(1,
+			theme.Spread(theme.Widgets(th.Icon(theme.IconWarning, th.Warning)), th.Label(entry.Name).Strong().Layout),
+			th.Label("Not loaded; click to locate it").Dim().Size(11).Lines(2).Layout))),
+		th.IconButton(&buttons[1], p.closeAction(entry)))
 }
 
 func (p *panel) details(dataset *panels.Dataset) []layout.Widget {

@@ -70,12 +70,13 @@ func (p *panel) Layout(gtx layout.Context) {
 		return
 	}
 	th, space := p.env.Theme, theme.Bounds(gtx)
-	status := theme.CutBottom(&space, gtx.Dp(theme.StatusLine))
-	controls, size := theme.Measure(gtx, theme.Pad(theme.Gap-2, theme.SmallGap, p.controls()))
-	strip := theme.CutBottom(&space, size.Y)
-	theme.Fill(gtx, strip, th.Panel)
-	theme.Place(gtx, strip.Min, controls)
-
+	status := p.env.CutStatus(gtx, &space)
+	if !p.env.Bare() {
+		controls, size := theme.Measure(gtx, theme.Pad(theme.Gap-2, theme.SmallGap, p.controls()))
+		strip := theme.CutBottom(&space, size.Y)
+		theme.Fill(gtx, strip, th.Panel)
+		theme.Place(gtx, strip.Min, controls)
+	}
 	p.screen = orbit.Screen{Rectangle: space}
 	p.describeScene()
 	for _, g := range th.Gestures(gtx, &p.area) {
@@ -107,7 +108,7 @@ func (p *panel) describeScene() {
 }
 
 func (p *panel) fitted(camera view.Camera, region data.Box) view.Camera {
-		for axis := range region.Min {
+	for axis := range region.Min {
 		region.Min[axis] -= 0.5
 		region.Max[axis] += 0.5
 	}
@@ -144,13 +145,23 @@ func (p *panel) moveCamera(camera view.Camera) {
 	p.describeScene()
 }
 
+// Pin stores the fitted camera and the first level.
+func (p *panel) Pin() {
+	if p.scene.surface.volume != nil {
+		p.own.Change("", func(s *State) { s.Camera = new(p.scene.camera) })
+		p.volume.Shared.Pin()
+	}
+}
+
 func (p *panel) layoutOverlays(gtx layout.Context, shown panels.Shown[scene, outcome]) {
 	defer clip.Rect(p.screen.Rectangle).Push(gtx.Ops).Pop()
 	th := p.env.Theme
 	if p.volume.Now.UseRegion {
 		p.layoutRegionBox(gtx, shown.Scene.camera)
 	}
-	p.layoutCrosshair(gtx, shown.Scene)
+	if !p.env.Bare() {
+		p.layoutCrosshair(gtx, shown.Scene)
+	}
 	p.gizmo.Layout(gtx, th, p.screen, p.scene.camera, p.volume.DirectionName, p.moveCamera)
 	if shown.Exact && shown.Note.meshed && shown.Note.triangles == 0 {
 		why := "No surface lies at this level."

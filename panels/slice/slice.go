@@ -99,7 +99,7 @@ func (p *panel) Layout(gtx layout.Context) {
 		return
 	}
 	th, space := p.env.Theme, theme.Bounds(gtx)
-	status, bar := theme.CutBottom(&space, gtx.Dp(theme.StatusLine)), theme.CutRight(&space, gtx.Dp(colorbar.Width))
+	status, bar := p.env.CutStatus(gtx, &space), theme.CutRight(&space, gtx.Dp(colorbar.Width))
 	if p.bounds = space; space.Empty() {
 		return
 	}
@@ -114,12 +114,22 @@ func (p *panel) Layout(gtx layout.Context) {
 	}})
 	p.area.Add(gtx, space, pointer.CursorCrosshair, p.env.ID+" viewport")
 	if s := shown.Scene.slice; shown.Have {
-		p.drawCrosshair(gtx, mapping{space, s.Origin, s.Right, s.Up})
+		if !p.env.Bare() {
+			p.drawCrosshair(gtx, mapping{space, s.Origin, s.Right, s.Up})
+		}
 		p.drawDirections(gtx)
 	}
 	p.colorBar.Layout(gtx, th, bar, shared.ColorMap, shared.Window)
 	th.ContextMenu(gtx, &p.tools.contextMenu, &p.area, p.Actions())
 	p.drawProbe(gtx, status, m)
+}
+
+// Pin stores the fitted zoom and the first window.
+func (p *panel) Pin() {
+	if p.volume.GPU != nil {
+		p.own.Pin()
+		p.volume.Shared.Pin()
+	}
 }
 
 // index returns the number of the slice that the crosshair is in.

@@ -1,20 +1,50 @@
 package state
 
 import (
-	"encoding/json"
 	"reflect"
+	"time"
 )
 
 // Command is one change to the workspace.
 type Command struct {
-	Label string // what it does, such as "Set the level"
+	// Label says what it does, such as "Set the level". A command without one is no step of the undo history.
+	Label string
 	Apply func(*Workspace)
 }
 
 // Store holds the workspace, and is the one place where it changes. It belongs to the interface's goroutine.
 type Store struct {
-	now      Workspace
-	revision int
+	// Presses counts the mouse's presses, and Held is set during one. All commands of one drag make one step.
+	Presses int
+	Held    bool
+
+	now          Workspace
+	revision     int
+	past, future []step
+	last         cause
+}
+
+// step is a state to return to, and the command that lies between it and the present.
+type step struct {
+	label     string
+	workspace Workspace
+}
+
+type cause struct {
+	label   string
+	presses int
+	held    bool
+	at      time.Time
+}
+
+const (
+	stepsKept = 500
+	// burst is the longest pause within one step of typing or of turning the wheel.
+	burst = time.Second
+)
+
+func (c cause) continues(last cause) bool {
+	return c.presses == last.presses && (c.held && last.held || c.label == last.label && c.at.Sub(last.at) < burst)
 }
 
 // Workspace returns the present state, which later commands leave as it is.
@@ -26,41 +56,41 @@ func (s *Store) Revision() int { return s.revision }
 // Do applies a command.
 func (s *Store) Do(command Command) {
 	next := s.now.clone()
-	if command.Apply(&next); !reflect.DeepEqual(next, s.now) {
-		s.now = next
+	if command.Apply(&next); reflect.DeepEqual(next, s.now) {
+		return
+	}
+	if now := (cause{command.Label, s.Presses, s.Held, time.Now()}); command.Label != "" {
+		if !now.continues(s.last) {
+			s.past = append(s.past[max(len(s.past)-stepsKept, 0):], step{command.Label, s.now})
+		}
+		s.last, s.future = now, nil
+	}
+	s.now = next
+	s.revision++
+}
+
+// Undo takes back the last step, if there is one.
+func (s *Store) Undo() { s.travel(&s.past, &s.future) }
+
+// Redo does again what Undo took back.
+func (s *Store) Redo() { s.travel(&s.future, &s.past) }
+
+func (s *Store) travel(from, to *[]step) {
+	if last := len(*from) - 1; last >= 0 {
+		target := (*from)[last]
+		*from, *to = (*from)[:last], append(*to, step{target.label, s.now})
+		s.now, s.last = target.workspace, cause{}
 		s.revision++
 	}
 }
 
-// Value is one of the workspace's values, as a type that JSON can hold.
-type Value[T any] struct {
-	Store *Store
-	Key   string
-	// Initial, if set, gives the value before any change, and the fields that a stored one lacks.
-	Initial func() T
-}
-
-// Get returns a copy of the value.
-func (v Value[T]) Get() T {
-	value := v.initial()
-	if stored := v.Store.now.Values[v.Key]; stored != nil && json.Unmarshal(stored, &value) != nil {
-		return v.initial()
+// Steps returns the labels of what Undo and Redo would do, or "" where there is nothing.
+func (s *Store) Steps() (undo, redo string) {
+	label := func(steps []step) string {
+		if len(steps) == 0 {
+			return ""
+		}
+		return steps[len(steps)-1].label
 	}
-	return value
-}
-
-func (v Value[T]) initial() (value T) {
-	if v.Initial != nil {
-		return v.Initial()
-	}
-	return value
-}
-
-// Change edits the value through a command. An edit that leaves a NaN or an infinity in it is dropped.
-func (v Value[T]) Change(label string, edit func(*T)) {
-	value := v.Get()
-	edit(&value)
-	if encoded, err := json.Marshal(value); err == nil {
-		v.Store.Do(Command{Label: label, Apply: func(w *Workspace) { w.Values[v.Key] = encoded }})
-	}
+	return label(s.past), label(s.future)
 }

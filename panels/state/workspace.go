@@ -22,6 +22,9 @@ type Workspace struct {
 	// Layouts holds the user's arrangement for each kind of work, and Work says which is shown.
 	Layouts map[data.Kind]dock.Tree `json:"layouts"`
 	Work    data.Kind               `json:"work"`
+	Scenes  []Scene                 `json:"scenes,omitempty"`
+	// File is where the workspace was last opened from or saved to, if anywhere.
+	File string `json:"-"`
 }
 
 // Dataset says where a dataset comes from.
@@ -35,6 +38,8 @@ type Dataset struct {
 
 // Key names a value that belongs to a dataset, and goes when that is closed.
 func Key(datasetID, name string) string { return datasetID + "/" + name }
+
+func belongsTo(key, datasetID string) bool { return strings.HasPrefix(key, Key(datasetID, "")) }
 
 // Dataset returns the dataset with an ID.
 func (w Workspace) Dataset(id string) (Dataset, bool) {
@@ -60,6 +65,7 @@ func (w *Workspace) Add(d Dataset) string {
 	for n, taken := 1, true; taken; n++ {
 		d.ID = fmt.Sprint("d", n)
 		_, taken = w.Dataset(d.ID)
+		taken = taken || slices.ContainsFunc(w.Scenes, func(s Scene) bool { return slices.Contains(s.Recent, d.ID) })
 	}
 	w.Datasets = append(w.Datasets, d)
 	w.Use(d.ID)
@@ -75,13 +81,26 @@ func (w *Workspace) Use(id string) {
 func (w *Workspace) Remove(id string) {
 	w.Datasets = slices.DeleteFunc(w.Datasets, func(d Dataset) bool { return d.ID == id })
 	w.Recent = slices.DeleteFunc(w.Recent, func(other string) bool { return other == id })
-	maps.DeleteFunc(w.Values, func(key string, _ json.RawMessage) bool { return strings.HasPrefix(key, Key(id, "")) })
+	maps.DeleteFunc(w.Values, func(key string, _ json.RawMessage) bool { return belongsTo(key, id) })
+}
+
+// Replace makes w a copy of another workspace, which may be as a person wrote it.
+func (w *Workspace) Replace(with Workspace) {
+	*w = with.clone()
+	for _, d := range w.Datasets {
+		if !slices.Contains(w.Recent, d.ID) {
+			w.Recent = append(w.Recent, d.ID)
+		}
+	}
+	if active, ok := w.Active(""); ok && w.Work == "" {
+		w.Work = active.Kind
+	}
 }
 
 // clone returns a copy whose lists and maps may be changed. What they hold is never changed in place.
 func (w Workspace) clone() Workspace {
 	c := w
-	c.Datasets, c.Recent = slices.Clone(w.Datasets), slices.Clone(w.Recent)
+	c.Datasets, c.Recent, c.Scenes = slices.Clone(w.Datasets), slices.Clone(w.Recent), slices.Clone(w.Scenes)
 	c.Values, c.Layouts = map[string]json.RawMessage{}, map[data.Kind]dock.Tree{}
 	maps.Copy(c.Values, w.Values)
 	maps.Copy(c.Layouts, w.Layouts)

@@ -1,0 +1,187 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"vitrine/app/open"
+	"vitrine/engine/data"
+	"vitrine/loaders"
+	"vitrine/panels"
+	"vitrine/panels/state"
+	"vitrine/theme"
+)
+
+// absence is a dataset of the workspace that is not loaded: it is on its way or, with an error, missing.
+type absence struct {
+	entry  state.Dataset
+	cancel context.CancelFunc
+	err    error
+}
+
+func optionsOf(entry state.Dataset) (opts loaders.Options) {
+	_ = json.Unmarshal(entry.Options, &opts) // there may be none
+	return opts
+}
+
+func sameSource(a, b state.Dataset) bool {
+	spelling := func(d state.Dataset) string { encoded, _ := json.Marshal(optionsOf(d)); return string(encoded) }
+	return a.Kind == b.Kind && slices.Equal(a.Paths, b.Paths) && spelling(a) == spelling(b)
+}
+
+// followWorkspace loads and frees datasets until those loaded are those that the workspace lists,
+// which is all that restoring a workspace or undoing a step needs.
+func (a *App) followWorkspace() {
+	workspace := a.store.Workspace()
+	listed := func(entry state.Dataset) bool {
+		now, open := workspace.Dataset(entry.ID)
+		return open && sameSource(now, entry)
+	}
+	var closed []*panels.Dataset
+	for id, dataset := range a.loaded {
+		if !listed(dataset.Dataset) {
+			closed = append(closed, dataset)
+			delete(a.loaded, id)
+		}
+	}
+	a.endStalePanels()
+	for _, dataset := range closed {
+		dataset.End()
+	}
+	for id, absent := range a.absent {
+		if !listed(absent.entry) || a.loaded[id] != nil {
+			absent.cancel()
+			delete(a.absent, id)
+		}
+	}
+	for _, entry := range workspace.Datasets {
+		if a.loaded[entry.ID] == nil && a.absent[entry.ID] == nil {
+			a.restore(entry)
+		}
+	}
+}
+
+var errNotLoaded = errors.New("loading it was cancelled")
+
+func (a *App) restore(entry state.Dataset) {
+	ctx, cancel := context.WithCancel(a.lifetime.Ctx)
+	absent := &absence{entry: entry, cancel: cancel}
+	a.absent[entry.ID] = absent
+	a.Start(ctx, "Opening "+entry.Name, func(ctx context.Context) (func(), error) {
+		content, stamp, err := read(ctx, entry)
+		if cause := err; err != nil || ctx.Err() != nil {
+			if ctx.Err() != nil {
+				cause = errNotLoaded
+			}
+			a.Post(func() { absent.err = cause })
+			return nil, err
+		}
+		return func() { a.setContent(entry, content, stamp, true) }, nil
+	})
+}
+
+func read(ctx context.Context, entry state.Dataset) (content data.Dataset, stamp string, err error) {
+	stamp = stampOf(entry.Paths)
+	if content, err = open.Dataset(ctx, optionsOf(entry), entry.Paths...); err == nil && content.Kind() != entry.Kind {
+		err = fmt.Errorf("%s: it holds data of the kind %q, and no longer %q", entry.Paths[0], content.Kind(), entry.Kind)
+	}
+	return content, stamp, err
+}
+
+func (a *App) setContent(entry state.Dataset, content data.Dataset, stamp string, restored bool) {
+	old := a.loaded[entry.ID]
+	dataset := &panels.Dataset{Dataset: entry, Scope: panels.NewScope(a.lifetime.Ctx, a), Data: content, Restored: restored}
+	if a.loaded[entry.ID] = dataset; old != nil {
+		a.endStalePanels() // they go before their data
+		old.End()
+	}
+	if a.Interactive() && !open.IsExample(entry.Paths[0]) {
+		go a.watch(dataset, stamp)
+	}
+}
+
+// stampOf changes when any of the files does. It is empty while one is gone.
+func stampOf(paths []string) string {
+	var bytes, newest int64
+	for _, path := range paths {
+		stat, err := os.Stat(path)
+		if err != nil {
+			return ""
+		}
+		bytes, newest = bytes+stat.Size(), max(newest, stat.ModTime().UnixNano())
+	}
+	return fmt.Sprint(bytes, newest)
+}
+
+// watch reloads a dataset once its files have changed and come to rest.
+// It polls, as notifications miss what other machines write to a network disk.
+func (a *App) watch(dataset *panels.Dataset, loaded string) {
+	const interval, intervalForEachFile = 500 * time.Millisecond, 5 * time.Millisecond
+	ticker := time.NewTicker(interval + intervalForEachFile*time.Duration(len(dataset.Paths)))
+	defer ticker.Stop()
+	for seen := loaded; ; {
+		select {
+		case <-dataset.Ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		now := stampOf(dataset.Paths)
+		if now == seen && now != loaded && now != "" {
+			loaded = now
+			a.Post(func() { a.reload(dataset) })
+		}
+		seen = now
+	}
+}
+
+// reload keeps the old content if the new cannot be read.
+func (a *App) reload(dataset *panels.Dataset) {
+	a.Start(dataset.Ctx, "Reloading "+dataset.Name, func(ctx context.Context) (func(), error) {
+		content, stamp, err := read(ctx, dataset.Dataset)
+		return func() {
+			a.setContent(dataset.Dataset, content, stamp, true)
+			a.Inform(dataset.Name + " changed on disk, and was reloaded.")
+		}, err
+	})
+}
+
+// Missing returns why a dataset of the workspace could not be loaded, or nil.
+func (a *App) Missing(id string) error {
+	if absent := a.absent[id]; absent != nil {
+		return absent.err
+	}
+	return nil
+}
+
+// LocateAction asks where a dataset is now, and keeps all its settings.
+func (a *App) LocateAction(id string) theme.Action {
+	entry, _ := a.store.Workspace().Dataset(id)
+	return theme.Action{Name: "Locate…", Icon: theme.IconFolder, Do: func() {
+		a.browser.AskToOpen("Where is "+entry.Name+"?", a.lastFolder(), func(paths []string) {
+			a.Start(a.lifetime.Ctx, "Looking for "+entry.Name, func(context.Context) (func(), error) {
+				lists := open.Split(optionsOf(entry), paths...)
+				named := slices.IndexFunc(lists, func(list []string) bool { return open.Name(list) == open.Name(entry.Paths) })
+				if named < 0 && len(lists) != 1 {
+					return nil, fmt.Errorf("none of the %d datasets there is called %s; choose its file", len(lists), entry.Name)
+				}
+				return func() { a.relocate(id, lists[max(named, 0)]) }, nil
+			})
+		})
+	}}
+}
+
+func (a *App) relocate(id string, paths []string) {
+	delete(a.absent, id) // so that the same place is tried again
+	a.store.Do(state.Command{Label: "Locate a dataset", Apply: func(w *state.Workspace) {
+		for i := range w.Datasets {
+			if w.Datasets[i].ID == id {
+				w.Datasets[i].Paths = paths
+			}
+		}
+	}})
+}

@@ -1,0 +1,96 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"vitrine/panels/state"
+	"vitrine/theme"
+)
+
+// session keeps the workspace on disk as it changes, so that it comes back even after a kill.
+type session struct {
+	path     string // "" where nothing is kept
+	revision int    // the last that was handed to the writer
+	earlier  string // the session before this one, if it was not resumed
+
+	mu      sync.Mutex
+	waiting *state.Workspace
+	writing sync.Mutex
+}
+
+const autosaveDelay = time.Second
+
+// KeepSession starts saving the state as it changes. With resume it brings back the last one;
+// without, it sets that aside, where the File menu offers it.
+func (a *App) KeepSession(resume bool) {
+	if a.config.Home == "" {
+		return
+	}
+	path, earlier := filepath.Join(a.config.Home, "session"+workspaceExtension), filepath.Join(a.config.Home, "earlier"+workspaceExtension)
+	last, err := readWorkspace(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = os.MkdirAll(a.config.Home, 0o700)
+	case err == nil && resume:
+		last.File = last.SavedAs
+		a.replaceWorkspace("", last.Workspace)
+	case err == nil && len(last.Datasets) > 0:
+		err = os.Rename(path, earlier)
+	}
+	if err != nil {
+		a.Fail(fmt.Errorf("%w; this session will not be kept", err))
+		return
+	}
+	if a.session.path, a.session.revision = path, a.store.Revision(); stampOf([]string{earlier}) != "" {
+		a.session.earlier = earlier
+	}
+}
+
+func (a *App) earlierSessionAction() theme.Action {
+	return theme.Action{Name: "Reopen the earlier session", Disabled: a.session.earlier == "", Do: func() {
+		if earlier, err := readWorkspace(a.session.earlier); err != nil {
+			a.Fail(err)
+		} else {
+			earlier.File = earlier.SavedAs
+			a.replaceWorkspace("Reopen the earlier session", earlier.Workspace)
+		}
+	}}
+}
+
+func (a *App) autosave() {
+	s := &a.session
+	if s.path == "" || s.revision == a.store.Revision() {
+		return
+	}
+	s.revision = a.store.Revision()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.waiting == nil {
+		time.AfterFunc(autosaveDelay, a.flushSession)
+	}
+	s.waiting = new(a.store.Workspace())
+}
+
+// flushSession may run on any goroutine.
+func (a *App) flushSession() {
+	s := &a.session
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	s.mu.Lock()
+	workspace := s.waiting
+	s.waiting = nil
+	s.mu.Unlock()
+	if workspace == nil {
+		return
+	}
+	file := workspaceFile{Format: workspaceFormat, Version: workspaceVersion, SavedAs: workspace.File, Workspace: *workspace}
+	if err := writeJSON(s.path, file); err != nil {
+		a.Post(func() { a.Fail(fmt.Errorf("the session is not kept: %w", err)) })
+	}
+}
