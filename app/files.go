@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"io"
 	"path/filepath"
 
 	"vitrine/app/save"
@@ -46,4 +47,9 @@ func (a *App) write(ctx context.Context, path string, write func(context.Context
 // Write stores content in the format that the path's extension names.
 func (a *App) Write(ctx context.Context, path string, content any) error {
 	return save.File(ctx, path, content)
+}
+
+// Encode writes content to a stream, as a file of that name would hold it.
+func (a *App) Encode(ctx context.Context, w io.Writer, name string, content any) error {
+	return save.Encode(ctx, w, name, content)
 }

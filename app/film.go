@@ -8,15 +8,19 @@ import (
 	"time"
 
 	"vitrine/internal/progress"
+	"vitrine/internal/video"
 	"vitrine/panels/state"
 )
 
-// FramesPerSecond is the rate of exported videos.
-const FramesPerSecond = 30
+const framesPerSecond = 30
 
-// Film hands each frame of a video to emit. It shows the workspace's presentation or,
-// for a turntable, one turn of the cameras. A duration of 0 is the natural one.
-func (h *Headless) Film(ctx context.Context, turntable bool, duration time.Duration, emit func(*image.RGBA) error) error {
+// WriteVideo films the workspace's presentation or, for a turntable, one turn of the cameras.
+// A duration of 0 is the natural one.
+func (h *Headless) WriteVideo(ctx context.Context, path string, turntable bool, duration time.Duration) error {
+	return video.Write(ctx, path, framesPerSecond, func(emit func(*image.RGBA) error) error { return h.film(ctx, turntable, duration, emit) })
+}
+
+func (h *Headless) film(ctx context.Context, turntable bool, duration time.Duration, emit func(*image.RGBA) error) error {
 	if _, err := h.Picture(ctx); err != nil {
 		return err
 	}
@@ -27,7 +31,7 @@ func (h *Headless) Film(ctx context.Context, turntable bool, duration time.Durat
 	if duration <= 0 {
 		duration = natural
 	}
-	frames := max(int(duration.Seconds()*FramesPerSecond), 1)
+	frames := max(int(duration.Seconds()*framesPerSecond), 1)
 	var picture *image.RGBA
 	for frame, drawn := 0, [2]int{-1, -1}; frame < frames; frame++ {
 		h.showScene(script(float64(frame) / float64(frames)))

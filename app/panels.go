@@ -3,9 +3,12 @@ package app
 import (
 	"vitrine/panels"
 	"vitrine/panels/datasets"
+	"vitrine/panels/heatmap"
 	"vitrine/panels/iso"
+	"vitrine/panels/query"
 	"vitrine/panels/scenes"
 	"vitrine/panels/slice"
+	"vitrine/panels/table"
 )
 
 // kinds lists every kind of panel, in the order of the menu.
@@ -13,4 +16,5 @@ var kinds = []panels.Kind{
 	datasets.Kind, scenes.Kind,
 	iso.Kind,
 	slice.Axial, slice.Coronal, slice.Sagittal,
+	query.Kind, table.Kind, heatmap.Kind,
 }

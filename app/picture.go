@@ -8,6 +8,7 @@ import (
 
 	"gioui.org/layout"
 
+	"vitrine/internal/video"
 	"vitrine/panels"
 	"vitrine/panels/state"
 	"vitrine/theme"
@@ -109,7 +110,7 @@ func (a *App) exportPicture() {
 	workspace, loaded := a.store.Workspace(), maps.Clone(a.loaded)
 	export := panels.Export{Title: what.title, Name: "vitrine", Extensions: []string{".png"}}
 	if what.video {
-		export.Extensions = videoExtensions()
+		export.Extensions = video.Extensions()
 	}
 	export.Write = func(ctx context.Context, path string) error {
 		twin, err := StartHeadless(size, float32(max(scale, 0.5)), config)

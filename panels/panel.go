@@ -4,6 +4,7 @@ package panels
 import (
 	"context"
 	"image"
+	"io"
 	"strings"
 
 	"gioui.org/layout"
@@ -83,7 +84,7 @@ type Dataset struct {
 	Restored bool
 }
 
-// Workbench is the application, as panels see it. Only Post and Write may be called off the interface's goroutine.
+// Workbench is the application, as panels see it. Only Post, GPU, Write and Encode may be called off the interface's goroutine.
 type Workbench interface {
 	Store() *state.Store
 	GPU() *engine.Worker
@@ -125,6 +126,8 @@ type Workbench interface {
 	Export(context.Context, Export)
 	// Write stores content in the format that the path's extension names. See package app/save for the types.
 	Write(ctx context.Context, path string, content any) error
+	// Encode is Write for a stream.
+	Encode(ctx context.Context, w io.Writer, name string, content any) error
 }
 
 // Export describes a file that a panel can write.

@@ -29,11 +29,7 @@ func (th *Theme) Clickable(b *Button, action Action, look Look, content layout.W
 			action.Do()
 			Redraw(gtx)
 		}
-		least := gtx.Constraints.Min
-		drawing, size := Measure(gtx, func(gtx layout.Context) layout.Dimensions {
-			gtx.Constraints.Min = least
-			return content(gtx)
-		})
+		drawing, size := record(gtx, content)
 		bounds, fill := image.Rectangle{Max: size}, look.Rest
 		if b.Hovered && !action.Disabled {
 			fill = look.Hover

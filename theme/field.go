@@ -56,11 +56,7 @@ func (th *Theme) TextField(f *Field, t Text) layout.Widget {
 			}
 		}
 		th.updateField(gtx, f, t)
-		least := gtx.Constraints.Min
-		drawing, size := Measure(gtx, func(gtx layout.Context) layout.Dimensions {
-			gtx.Constraints.Min = least
-			return th.fieldContent(f, t)(gtx)
-		})
+		drawing, size := record(gtx, th.fieldContent(f, t))
 		bounds, edge := image.Rectangle{Max: size}, th.Line
 		if t.Invalid {
 			edge = th.Danger

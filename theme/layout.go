@@ -65,6 +65,11 @@ func Draw(draw func(layout.Context)) layout.Widget {
 // Measure lays a widget out at its own size, for Place to draw.
 func Measure(gtx layout.Context, w layout.Widget) (op.CallOp, image.Point) {
 	gtx.Constraints.Min = image.Point{}
+	return record(gtx, w)
+}
+
+// record is Measure within the constraints as they are.
+func record(gtx layout.Context, w layout.Widget) (op.CallOp, image.Point) {
 	recording := op.Record(gtx.Ops)
 	size := w(gtx).Size
 	return recording.Stop(), size
@@ -146,7 +151,7 @@ func Pad(x, y unit.Dp, w layout.Widget) layout.Widget {
 // Ground paints a rounded rectangle behind a widget.
 func Ground(c color.NRGBA, w layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		drawing, size := Measure(gtx, w)
+		drawing, size := record(gtx, w)
 		Round(gtx, image.Rectangle{Max: size}, Corner, c)
 		drawing.Add(gtx.Ops)
 		return layout.Dimensions{Size: size}

@@ -3,26 +3,58 @@ package save
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
+	"image/png"
 	"io"
+	"iter"
+	"path/filepath"
+	"strings"
 
 	"vitrine/engine/data"
 	"vitrine/internal/output"
+	"vitrine/internal/plotcanvas"
 	"vitrine/loaders/mesh"
+	"vitrine/loaders/tables"
 )
 
-// File writes content to path, whole or not at all. Content is an image.Image or a *data.Mesh.
-func File(_ context.Context, path string, content any) error {
+// File writes content to path, whole or not at all.
+func File(ctx context.Context, path string, content any) error {
+	return output.Write(path, func(w io.Writer) error { return Encode(ctx, w, path, content) })
+}
+
+// Encode writes content, of one of the types below, as a file of that name would hold it.
+func Encode(ctx context.Context, w io.Writer, name string, content any) error {
 	switch content := content.(type) {
 	case image.Image:
-		return output.PNG(path, content)
+		return png.Encode(w, content)
+	case plotcanvas.Sheet:
+		return content.Encode(w, strings.ToLower(filepath.Ext(name)))
+	case iter.Seq2[*data.Table, error]:
+		return encodeTable(ctx, w, name, content)
 	case *data.Mesh:
-		write, err := mesh.WriterFor(path)
+		write, err := mesh.WriterFor(name)
 		if err != nil {
 			return err
 		}
-		return output.Write(path, func(w io.Writer) error { return write(w, content) })
+		return write(w, content)
 	}
-	return fmt.Errorf("%s: there is no writer for a %T", path, content)
+	return fmt.Errorf("there is no writer for a %T", content)
+}
+
+func encodeTable(ctx context.Context, w io.Writer, name string, batches iter.Seq2[*data.Table, error]) error {
+	writer, err := tables.NewWriter(w, name)
+	if err != nil {
+		return err
+	}
+	for batch, err := range batches {
+		if err == nil {
+			err = writer.Write(ctx, batch)
+		}
+		if err != nil {
+			return errors.Join(err, writer.Close())
+		}
+	}
+	return writer.Close()
 }

@@ -21,13 +21,19 @@ func windowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "vitrine [PATH...]",
 		Short:   "A workbench for volumes, tables, event logs and simulations",
-		Long:    "Vitrine opens its window on the files and folders given. The subcommands need no display.",
+		Long:    "Vitrine opens its window on the files, folders or workspace given, or else as it was left. The subcommands need no display.",
 		Example: "  vitrine example:head\n  vitrine scan.nii.gz",
 		Args:    cobra.ArbitraryArgs,
 	}
 	opts := loadFlags(cmd)
+	tour := cmd.Flags().Bool("tour", false, "play the built-in presentation")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		return runWindow(cmd.Context(), app.Config{}, func(workbench *app.App) { workbench.Open(*opts, paths...) })
+		return runWindow(cmd.Context(), app.Config{}, func(workbench *app.App) {
+			if workbench.KeepSession(len(paths) == 0 && !*tour); *tour {
+				workbench.StartTour()
+			}
+			workbench.Open(*opts, paths...)
+		})
 	}
 	return cmd
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"image"
+	"image/gif"
 	"image/png"
 	"os"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"vitrine/app/apptest"
 	"vitrine/internal/desktoptest"
 )
 
@@ -88,5 +90,19 @@ func TestRender(t *testing.T) {
 		if after, _ := os.ReadFile(out); status != want || !bytes.Equal(after, written) {
 			t.Errorf("%s: status %d, %s", args, status, stderr)
 		}
+	}
+}
+
+func TestRenderATurntable(t *testing.T) {
+	ball, out := filepath.Join(t.TempDir(), "ball.npy"), filepath.Join(t.TempDir(), "out.gif")
+	apptest.WriteBall(t, ball, 12)
+	args := []string{"render", ball, "--panel", "iso", "--bare", "--size", "160x120", "--duration", "200ms", "-o", out}
+	if _, stderr, status := vitrine(t, args...); status != 1 || !strings.Contains(stderr, "no scenes") {
+		t.Errorf("without scenes: status %d, %s", status, stderr)
+	}
+	_, stderr, _ := vitrine(t, append(args, "--turntable")...)
+	written, _ := os.ReadFile(out)
+	if film, err := gif.DecodeAll(bytes.NewReader(written)); err != nil || len(film.Image) != 6 {
+		t.Errorf("six different frames were expected: %v %s", err, stderr)
 	}
 }

@@ -1,0 +1,149 @@
+package video
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image"
+	"image/color"
+	"image/gif"
+	"io"
+	"slices"
+
+	"vitrine/internal/format"
+)
+
+// mostGIFPixels bounds the memory of a GIF, whose frames the encoder takes all at once.
+const mostGIFPixels = 2 << 30
+
+// writeGIF stores of each frame only the rectangle that changed.
+func writeGIF(w io.Writer, framesPerSecond int, frames Frames) error {
+	var film gif.GIF
+	var last *image.RGBA
+	count, pixels := 0, 0
+	err := frames(func(frame *image.RGBA) error {
+		changed := frame.Rect
+		if last == nil {
+			last = image.NewRGBA(frame.Rect)
+		} else {
+			changed = difference(last, frame)
+		}
+		if pixels += changed.Dx() * changed.Dy(); pixels > mostGIFPixels {
+			return fmt.Errorf("a GIF holds at most %s pixels in all; make it smaller or shorter, or write MP4", format.Count(mostGIFPixels))
+		}
+		if !changed.Empty() {
+			for y := changed.Min.Y; y < changed.Max.Y; y++ {
+				copy(row(last, y), row(frame, y))
+			}
+			film.Image, film.Delay = append(film.Image, paletted(frame, changed)), append(film.Delay, 0)
+		}
+		// Delays are hundredths of a second, so rounding must not add up.
+		film.Delay[len(film.Delay)-1] += 100*(count+1)/framesPerSecond - 100*count/framesPerSecond
+		count++
+		return nil
+	})
+	if err != nil || count == 0 {
+		return cmp.Or(err, errNoFrames)
+	}
+	return gif.EncodeAll(w, &film)
+}
+
+func row(img *image.RGBA, y int) []byte {
+	return img.Pix[img.PixOffset(img.Rect.Min.X, y):][:4*img.Rect.Dx()]
+}
+
+func difference(a, b *image.RGBA) (changed image.Rectangle) {
+	for y := a.Rect.Min.Y; y < a.Rect.Max.Y; y++ {
+		old, now := row(a, y), row(b, y)
+		if bytes.Equal(old, now) {
+			continue
+		}
+		first, last := 0, len(old)-1
+		for ; old[first] == now[first]; first++ {
+		}
+		for ; old[last] == now[last]; last-- {
+		}
+		changed = changed.Union(image.Rect(a.Rect.Min.X+first/4, y, a.Rect.Min.X+last/4+1, y+1))
+	}
+	return changed
+}
+
+// paletted is exact for up to 256 colours, as pixel art has. More are merged by median cut.
+func paletted(frame *image.RGBA, r image.Rectangle) *image.Paletted {
+	each := func(visit func(x, y int, c color.RGBA)) {
+		for y := r.Min.Y; y < r.Max.Y; y++ {
+			for x := r.Min.X; x < r.Max.X; x++ {
+				visit(x, y, frame.RGBAAt(x, y))
+			}
+		}
+	}
+	counts := map[color.RGBA]int{}
+	each(func(_, _ int, c color.RGBA) { counts[c]++ })
+	var shades []shade
+	for c, count := range counts {
+		shades = append(shades, shade{c, count})
+	}
+	picture, indexes := image.NewPaletted(r, nil), make(map[color.RGBA]uint8, len(counts))
+	for i, box := range medianCut(shades) {
+		picture.Palette = append(picture.Palette, box.mean())
+		for _, s := range box.shades {
+			indexes[s.RGBA] = uint8(i)
+		}
+	}
+	each(func(x, y int, c color.RGBA) { picture.SetColorIndex(x, y, indexes[c]) })
+	return picture
+}
+
+type shade struct {
+	color.RGBA
+	count int
+}
+
+func (s shade) channel(i int) int { return int([3]uint8{s.R, s.G, s.B}[i]) }
+
+// box is similar shades, and how far they spread in their widest channel.
+type box struct {
+	shades          []shade
+	channel, spread int
+}
+
+func newBox(shades []shade) box {
+	b := box{shades: shades}
+	for i := range 3 {
+		least, most := 255, 0
+		for _, s := range shades {
+			least, most = min(least, s.channel(i)), max(most, s.channel(i))
+		}
+		if most-least > b.spread {
+			b.channel, b.spread = i, most-least
+		}
+	}
+	return b
+}
+
+func (b box) mean() color.Color {
+	var sum [3]int
+	count := 0
+	for _, s := range b.shades {
+		count += s.count
+		for i := range sum {
+			sum[i] += s.count * s.channel(i)
+		}
+	}
+	return color.RGBA{R: uint8(sum[0] / count), G: uint8(sum[1] / count), B: uint8(sum[2] / count), A: 255}
+}
+
+func medianCut(shades []shade) []box {
+	boxes := []box{newBox(shades)}
+	for len(boxes) < 256 {
+		slices.SortStableFunc(boxes, func(a, b box) int { return cmp.Compare(b.spread, a.spread) })
+		widest := boxes[0]
+		if widest.spread == 0 {
+			break
+		}
+		slices.SortFunc(widest.shades, func(a, b shade) int { return cmp.Compare(a.channel(widest.channel), b.channel(widest.channel)) })
+		half := len(widest.shades) / 2
+		boxes = append(boxes[1:], newBox(widest.shades[:half]), newBox(widest.shades[half:]))
+	}
+	return boxes
+}

@@ -1,0 +1,130 @@
+// Package tables is what the panels of tables share: the tables on the GPU, the query and its results.
+package tables
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"vitrine/engine"
+	"vitrine/engine/data"
+	"vitrine/engine/query"
+	"vitrine/panels"
+)
+
+// Shows is the Kind.Shows of a panel of tables.
+var Shows = []data.Kind{data.KindTable}
+
+// Catalog is the open datasets as the tables of one query session.
+type Catalog struct {
+	Entries []*Entry
+	// Version changes whenever a table comes or goes.
+	Version int
+
+	scope   *panels.Scope
+	session *query.Session // belongs to the engine's thread
+}
+
+// Entry is one table.
+type Entry struct {
+	Name    string
+	Dataset *panels.Dataset
+	Data    *data.Table
+	Rows    int
+	Columns []query.ColumnInfo
+
+	upload panels.Async[struct{}, *query.Table]
+	failed bool
+}
+
+// CatalogOf returns the workbench's catalog.
+func CatalogOf(env *panels.Env) *Catalog {
+	return panels.Keep(env.Lifetime(), func() *Catalog {
+		c := &Catalog{scope: env.Lifetime()}
+		c.scope.OnEnd(c.release)
+		return c
+	})
+}
+
+func (c *Catalog) release() {
+	if c.session != nil {
+		c.session.Release()
+		c.session = nil
+	}
+}
+
+// Session returns the query session. Call it on the engine's thread.
+func (c *Catalog) Session(dev *engine.Device) *query.Session {
+	if c.session == nil {
+		c.session = query.NewSession(dev)
+		c.session.KeepLookups = true
+	}
+	return c.session
+}
+
+// update follows the open datasets, and reports whether all uploads have ended.
+func (c *Catalog) update() (ready bool) {
+	for _, dataset := range c.scope.Datasets() {
+		if table, ok := dataset.Data.(*data.Table); ok && c.Of(dataset) == nil {
+			c.add(dataset, table)
+		}
+	}
+	ready = true
+	for _, e := range c.Entries {
+		uploaded := e.upload.OnGPU(e.Dataset.Scope, struct{}{}, func(ctx context.Context, dev *engine.Device) (*query.Table, error) {
+			return c.Session(dev).Add(ctx, e.Name, e.Data)
+		})
+		if uploaded.Err != nil && !e.failed {
+			e.failed = true
+			c.scope.Fail(fmt.Errorf("%s: %w", e.Dataset.Name, uploaded.Err))
+		}
+		if uploaded.Have && e.Columns == nil {
+			e.Columns = uploaded.Value.Columns
+			c.Version++
+		}
+		ready = ready && !uploaded.Pending
+	}
+	return ready
+}
+
+func (c *Catalog) add(dataset *panels.Dataset, table *data.Table) {
+	e := &Entry{Name: data.TableName(dataset.Name), Dataset: dataset, Data: table, Rows: table.Rows}
+	for n, stem := 2, e.Name; c.Named(e.Name) != nil; n++ {
+		e.Name = fmt.Sprint(stem, "_", n)
+	}
+	e.upload.Discard = (*query.Table).Release
+	c.Entries = append(c.Entries, e)
+	dataset.WhenEnded(func() {
+		c.Entries = slices.DeleteFunc(slices.Clone(c.Entries), func(other *Entry) bool { return other == e })
+		if c.Version++; len(c.Entries) == 0 {
+			c.scope.Release(c.release) // with what it keeps for speed
+		}
+	})
+}
+
+// Of returns the entry of a dataset, or nil.
+func (c *Catalog) Of(dataset *panels.Dataset) *Entry {
+	return c.find(func(e *Entry) bool { return e.Dataset == dataset })
+}
+
+// Named returns the entry of a name in any letter case, or nil.
+func (c *Catalog) Named(name string) *Entry {
+	return c.find(func(e *Entry) bool { return strings.EqualFold(e.Name, name) })
+}
+
+func (c *Catalog) find(match func(*Entry) bool) *Entry {
+	if i := slices.IndexFunc(c.Entries, match); i >= 0 {
+		return c.Entries[i]
+	}
+	return nil
+}
+
+// Column returns the column of a name in any letter case.
+func (e *Entry) Column(name string) (query.ColumnInfo, bool) {
+	i := slices.IndexFunc(e.Columns, func(c query.ColumnInfo) bool { return strings.EqualFold(c.Name, name) })
+	if i < 0 {
+		return query.ColumnInfo{}, false
+	}
+	return e.Columns[i], true
+}
