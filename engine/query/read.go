@@ -1,8 +1,10 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"iter"
 
 	"vitrine/engine"
 	"vitrine/engine/data"
@@ -62,6 +64,20 @@ func (t *Table) Read(ctx context.Context, first, count int, names ...string) (*d
 
 // ReadAll copies the whole table to the host.
 func (t *Table) ReadAll(ctx context.Context) (*data.Table, error) { return t.Read(ctx, 0, t.Rows) }
+
+// Batches reads the table a part at a time, as for an export. Even an empty table gives one batch.
+func (t *Table) Batches(ctx context.Context) iter.Seq2[*data.Table, error] {
+	const batchCells = 1 << 22
+	return func(yield func(*data.Table, error) bool) {
+		for first, rows := 0, batchCells/(len(t.Columns)+1)+1; first == 0 || first < t.Rows; first += rows {
+			progress.Report(ctx, float64(first)/float64(max(t.Rows, 1)))
+			batch, err := t.Read(progress.With(ctx, func(float64) {}), first, rows)
+			if err = cmp.Or(err, ctx.Err()); !yield(batch, err) || err != nil {
+				return
+			}
+		}
+	}
+}
 
 func (t *Table) find(name string) (*column, error) {
 	found := matchName(t.Names(), name)

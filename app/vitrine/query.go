@@ -1,0 +1,174 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"vitrine/app/open"
+	"vitrine/engine"
+	"vitrine/engine/data"
+	"vitrine/engine/query"
+	"vitrine/engine/query/sql"
+	"vitrine/internal/output"
+	"vitrine/loaders"
+	"vitrine/loaders/tables"
+)
+
+func init() { subcommands = append(subcommands, queryCommand) }
+
+// queryJob is what `vitrine query` was asked for.
+type queryJob struct {
+	opts            *loaders.Options
+	params          query.Params
+	explain, asJSON bool
+	out             string
+	stdout, stderr  io.Writer
+}
+
+func queryCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "query SQL [NAME=]PATH...",
+		Short: "Run a SQL query on tables, on the GPU",
+		Long: "Run a SQL query on tables, on the GPU. A table is named after its file, unless NAME= is given.\n" +
+			"The result is a table on a terminal, and CSV in a pipe.",
+		Example: `  vitrine query 'SELECT subclass, count(*) FROM cells GROUP BY 1 ORDER BY 2 DESC' example:connectome
+  vitrine query 'SELECT * FROM t WHERE delay > $late' t=flights.parquet --param late=60 -o late.csv`,
+		Args: cobra.MinimumNArgs(2),
+	}
+	job, flags := &queryJob{opts: loadFlags(cmd), params: query.Params{}}, cmd.Flags()
+	flags.Func("param", "give the parameter $NAME a value, as `NAME=VALUE`; may be repeated", func(text string) error {
+		name, value, ok := strings.Cut(text, "=")
+		if job.params[strings.TrimPrefix(name, "$")] = query.Untyped(value); !ok || name == "" {
+			return errors.New("write it like least=0.5")
+		}
+		return nil
+	})
+	flags.BoolVar(&job.explain, "explain", false, "print the plan and its shaders in place of the rows")
+	flags.BoolVar(&job.asJSON, "json", false, "print JSON")
+	flags.StringVarP(&job.out, "output", "o", "", "write the rows to this .csv, .tsv or .parquet `file`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		job.stdout, job.stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
+		job.opts.As = cmp.Or(job.opts.As, data.KindTable)
+		err := job.run(cmd.Context(), args[0], args[1:])
+		if fault, ok := errors.AsType[*query.Error](err); ok && fault.Excerpt(args[0]) != "" {
+			return fmt.Errorf("%w\n%s", err, fault.Excerpt(args[0]))
+		}
+		return err
+	}
+	return cmd
+}
+
+// tableInput is a table that the command line names.
+type tableInput struct {
+	name  string
+	paths []string
+}
+
+func (job *queryJob) inputs(args []string) (inputs []tableInput, err error) {
+	for _, arg := range args {
+		name, path, named := strings.Cut(arg, "=")
+		if _, err := os.Stat(arg); err == nil || !named || strings.Contains(name, "/") {
+			name, path = "", arg
+		}
+		datasets := open.Split(*job.opts, path)
+		if name != "" && len(datasets) > 1 {
+			return nil, fmt.Errorf("%s: there are %d tables here, and only one can be called %s", path, len(datasets), name)
+		}
+		for _, paths := range datasets {
+			next := tableInput{cmp.Or(name, data.TableName(open.Name(paths))), paths}
+			if i := slices.IndexFunc(inputs, func(in tableInput) bool { return in.name == next.name }); i >= 0 {
+				return nil, usagef("%s and %s are both called %s; name them with NAME=PATH", inputs[i].paths[0], paths[0], next.name)
+			}
+			inputs = append(inputs, next)
+		}
+	}
+	return inputs, nil
+}
+
+func (job *queryJob) run(ctx context.Context, text string, args []string) error {
+	inputs, err := job.inputs(args)
+	if err != nil {
+		return err
+	}
+	if job.out != "" {
+		var paths []string
+		for _, in := range inputs {
+			paths = append(paths, in.paths...)
+		}
+		if _, err := checkOutput(job.out, paths, tables.Extensions...); err != nil {
+			return err
+		}
+	}
+	q, err := sql.Parse(text)
+	if err != nil {
+		return err
+	}
+	dev, err := engine.Open(engine.Options{})
+	if err != nil {
+		return err
+	}
+	defer dev.Close()
+	session := query.NewSession(dev)
+	for _, in := range inputs {
+		if err := addTable(ctx, session, *job.opts, in); err != nil {
+			return err
+		}
+	}
+	start := time.Now()
+	result, err := session.Run(ctx, q, job.params)
+	if err := errors.Join(err, dev.Finish()); err != nil {
+		return err
+	}
+	return job.deliver(ctx, result, time.Since(start))
+}
+
+func addTable(ctx context.Context, session *query.Session, opts loaders.Options, in tableInput) error {
+	dataset, err := open.Dataset(ctx, opts, in.paths...)
+	if err != nil {
+		return err
+	}
+	table, ok := dataset.(*data.Table)
+	if !ok {
+		return fmt.Errorf("%s: it opens as %s, and only a table can be queried", in.paths[0], dataset.Kind())
+	}
+	if _, err := session.Add(ctx, in.name, table); err != nil {
+		return fmt.Errorf("%s: %w", in.paths[0], err)
+	}
+	return nil
+}
+
+func (job *queryJob) deliver(ctx context.Context, result *query.Result, took time.Duration) error {
+	if len(result.Omitted) > 0 {
+		fmt.Fprintln(job.stderr, "vitrine: * leaves out these nested columns:", strings.Join(result.Omitted, ", "))
+	}
+	if job.out != "" {
+		if err := output.Write(job.out, func(w io.Writer) error { return writeRows(ctx, w, job.out, result.Table) }); err != nil {
+			return err
+		}
+	}
+	switch {
+	case job.asJSON:
+		after := report{{Name: "ms", Value: milliseconds(took)}}
+		if job.explain {
+			after = append(after, report{{Name: "plan", Value: result.Plan.String()}, {Name: "glsl", Value: result.Plan.GLSL()}}...)
+		}
+		return printRowsAsJSON(ctx, job.stdout, result.Table, after)
+	case job.explain:
+		_, err := fmt.Fprintf(job.stdout, "%s\n%s", result.Plan, result.Plan.GLSL())
+		return err
+	case job.out != "":
+		return nil
+	case isTerminal(job.stdout):
+		return printRows(ctx, job.stdout, result.Table, took)
+	}
+	return writeRows(ctx, job.stdout, ".csv", result.Table)
+}
