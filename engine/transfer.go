@@ -26,11 +26,12 @@ func (d *Device) staging(access uint32, size int) (*staging, error) {
 	}
 	return Once(d, stagingKey{access}, func() (*staging, error) {
 		flags := access | gl.MAP_PERSISTENT_BIT | gl.MAP_COHERENT_BIT
-		buffer, err := d.newBuffer(size, func(bytes int) { gl.BufferStorage(gl.COPY_WRITE_BUFFER, bytes, nil, flags|gl.CLIENT_STORAGE_BIT) })
+		buffer, err := d.newBuffer(0, func(int) { gl.BufferStorage(gl.COPY_WRITE_BUFFER, size, nil, flags|gl.CLIENT_STORAGE_BIT) })
 		if err != nil {
 			return nil, err
 		}
-		d.freed(size) // it is not the GPU's memory, and lives as long as the device
+		d.freed(0) // it is not the GPU's memory, and lives as long as the device
+		buffer.size = size
 		memory, err := buffer.mapped(flags)
 		return &staging{buffer, memory}, err
 	})
@@ -66,7 +67,7 @@ func (r Range) Stream(ctx context.Context, fill func(offset int, piece []byte)) 
 			fill(offset, stage.memory[half:][:to.size])
 			gl.Finish()
 			err = stage.Slice(half, to.size).CopyTo(to)
-			gl.Flush()
+			dev.Flush()
 		}
 		if err != nil {
 			return err
@@ -86,6 +87,9 @@ func (r Range) fillMapped(fill func([]byte)) error {
 	}
 	return nil
 }
+
+// Flush has the GPU start on what was submitted, and does not wait for it.
+func (d *Device) Flush() { gl.Flush() }
 
 // Download is one part of Device.Download: it fills Into from the start of From.
 type Download struct {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -59,6 +60,7 @@ func (w queryWorkload) run(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
+	runtime.GC() // of the tables on the host
 	session.KeepLookups = w.keep
 	// The bound falls to below every value, so the last run of the brush has the result of the heatmap.
 	left := 2 * (1 + benchRuns)

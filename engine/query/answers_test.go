@@ -1,7 +1,10 @@
 package query_test
 
 import (
+	"math"
 	"testing"
+
+	"vitrine/engine/data"
 )
 
 func sampleOracle(t *testing.T, lower bool) *oracle {
@@ -46,6 +49,17 @@ func TestExpressionsEqualDuckDB(t *testing.T) {
 			date_trunc('day', moment), date_trunc('hour', moment), date_trunc('second', moment) FROM t`,
 		`SELECT spot[2], spot IS NULL, [plain, 2] FROM t WHERE plain IS NOT NULL`,
 	)
+}
+
+func TestTimestampsOfEveryPrecision(t *testing.T) {
+	o, m := newOracle(t), newMaker(2)
+	stamps := func(name string, scale int) *data.Column {
+		perSecond := int64(math.Pow10(scale))
+		return typed(name, data.ColumnType{Base: data.ColTimestamp, Scale: scale}, 500, func(int) int64 { return 1.6e9*perSecond + m.around(2*perSecond) })
+	}
+	o.add("t", data.NewTable(stamps("s", 0), stamps("ms", 3), stamps("ns", 9)))
+	o.agree(`SELECT *, s < ms, ns > '2020-09-13 12:26:40.123456789', ms <= '2020-09-13 12:26:40.5', date_trunc('second', ns), date_trunc('minute', s),
+		second(ms), ns::DATE, ms::TIMESTAMP, epoch(s), epoch_ms(ms) FROM t ORDER BY ns`)
 }
 
 var plans = []string{

@@ -165,6 +165,7 @@ func (w copying) readFrom(beside *store, fields besideLayout) {
 // copyLink passes over the scanned rows once for each chunk of the link's table.
 func (r *run) copyLink(s *scan, w copying, fields besideLayout) error {
 	k := newKernel(s.root, "query/each.glsl")
+	k.define("ITEMS_EACH", 1)
 	k.block("void visit(uint row)", func() {
 		k.line("if (%s) return;", w.row(k).null)
 		at := k.writableAt(s.beside, scanned, "row")

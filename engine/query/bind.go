@@ -11,10 +11,11 @@ import (
 // Its methods stop at the first fault by a panic, which catch turns into an error.
 type binder struct {
 	*run
-	links   []*link   // the source, then the joins
-	groups  *grouping // once expressions are about groups and not rows
-	current Expr
-	columns map[read]*term
+	links    []*link   // the source, then the joins
+	groups   *grouping // once expressions are about groups and not rows
+	current  Expr
+	columns  map[read]*term
+	expanded int // nodes that aliases have stood for
 }
 
 type bindFailure struct{ error }

@@ -85,6 +85,7 @@ func runningCounts(counts []uint32) (total uint32) {
 func (r *run) mark(s *scan, step string) (parts []listPart, err error) {
 	k := newKernel(s.root, "query/filter.glsl")
 	k.define("SOFTWARE", flag(r.dev.Info.Software))
+	k.define("THREADS", r.markThreads(s.root.table.Rows))
 	k.block("bool keep(uint row)", func() {
 		k.require(s.filter, "return false")
 		k.line("return true;")
@@ -107,6 +108,15 @@ func (r *run) mark(s *scan, step string) (parts []listPart, err error) {
 		parts = append(parts, listPart{rows: rows, selection: selection})
 	}
 	return parts, nil
+}
+
+// markThreads gives a tile more threads where there are too few tiles to keep a GPU busy.
+func (r *run) markThreads(rows int) int {
+	const manyTiles = 1024
+	if r.dev.Info.Software || rows > manyTiles*tileRows {
+		return tileWords
+	}
+	return 4 * tileWords
 }
 
 func flag(on bool) int {

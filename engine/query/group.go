@@ -110,6 +110,7 @@ type pass struct {
 const (
 	// A dense layout may have this many slots, or denseRatio for each row.
 	denseSlots, denseRatio = 4096, 4
+	mostRowsEach           = 32
 	hashGrowth             = 8
 	smallShared            = 4096 // words, which leave most of the cache to the look-ups
 )
@@ -246,7 +247,7 @@ func (g *grouping) compile(rows *scan, keys []*term, steps []step, title string)
 			s.merge(k)
 		}
 	})
-	rowsEach := min(max(softwareLoops/2/(k.loops+1), 1), 64)
+	rowsEach := min(max(softwareLoops/2/(k.loops+1), 1), mostRowsEach)
 	l, err := g.r.prepare(k, rowsEach, title)
 	return pass{l, rows, rowsEach}, err
 }

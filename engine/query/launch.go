@@ -15,6 +15,9 @@ import (
 // softwareLoops is how many rounds of loops llvmpipe lets a thread run, less a margin. It stops them silently.
 const softwareLoops = 60_000
 
+// maxVariables keeps compiling, which cannot be cancelled, within reason.
+const maxVariables = 20_000
+
 // shader is a compiled kernel.
 type shader struct {
 	program *engine.Program
@@ -56,6 +59,9 @@ type launch struct {
 func (r *run) prepare(k *kernel, rowsEach int, step string) (*launch, error) {
 	if r.dev.Info.Software && rowsEach*(k.loops+1) > softwareLoops {
 		return nil, errors.New("the query is too complex to run without a GPU; split it in two")
+	}
+	if k.names > maxVariables {
+		return nil, errors.New("the query is too large to compile; select fewer columns, or use IN for long lists")
 	}
 	source := k.source()
 	compiled, err := r.compile(source)
@@ -114,6 +120,7 @@ func (l *launch) dispatch(items span, perGroup int, between func() error) error 
 			}
 		}
 		l.args["first"], l.args["count"] = items.first+first, count
+		defer dev.Flush() // so that the GPU works while the host writes the next shader
 		return l.program.Dispatch(engine.Groups(count, perGroup), 1, 1, l.args)
 	})
 }

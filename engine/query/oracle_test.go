@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,10 +29,13 @@ type oracle struct {
 }
 
 // lowered makes a few hundred rows fill a buffer, and leaves one binding for look-ups.
-var lowered = engine.Options{CoreOnly: true, Limits: engine.Limits{BufferBytes: 24 << 10, StorageBuffers: 7, Groups: 2, SharedBytes: 2048}}
+var lowered = engine.Options{Limits: engine.Limits{BufferBytes: 24 << 10, StorageBuffers: 7, Groups: 2, SharedBytes: 2048}}
 
 func newOracle(t *testing.T, options ...engine.Options) *oracle {
 	o := &oracle{T: t, dev: enginetest.Device(t, options...)}
+	if o.dev.Limits.StorageBuffers == lowered.Limits.StorageBuffers {
+		o.dev.Info.Software = false // so that llvmpipe also runs the shaders that are written for GPUs
+	}
 	o.session = query.NewSession(o.dev)
 	var err error
 	if o.db, err = dbsql.Open("duckdb", "?threads=1"); err != nil {
@@ -51,8 +55,9 @@ func duckType(typ data.ColumnType) string {
 		data.ColBool: "BOOLEAN", data.ColInt8: "TINYINT", data.ColInt16: "SMALLINT", data.ColInt32: "INTEGER", data.ColInt64: "BIGINT",
 		data.ColInt128: "HUGEINT", data.ColUint8: "UTINYINT", data.ColUint16: "USMALLINT", data.ColUint32: "UINTEGER",
 		data.ColUint64: "UBIGINT", data.ColFloat32: "FLOAT", data.ColFloat64: "DOUBLE", data.ColDate: "DATE", data.ColTime: "TIME",
-		data.ColTimestamp: "TIMESTAMP", data.ColText: "VARCHAR",
-		data.ColDecimal: fmt.Sprintf("DECIMAL(18,%d)", typ.Scale), data.ColDecimal128: fmt.Sprintf("DECIMAL(38,%d)", typ.Scale),
+		data.ColTimestamp: map[int]string{0: "TIMESTAMP_S", 3: "TIMESTAMP_MS", 6: "TIMESTAMP", 9: "TIMESTAMP_NS"}[typ.Scale],
+		data.ColText:      "VARCHAR",
+		data.ColDecimal:   fmt.Sprintf("DECIMAL(18,%d)", typ.Scale), data.ColDecimal128: fmt.Sprintf("DECIMAL(38,%d)", typ.Scale),
 	}[typ.Base]
 	if typ.Dims > 0 {
 		return name + "[]"
@@ -83,12 +88,25 @@ func (o *oracle) add(name string, table *data.Table) *query.Table {
 	return added
 }
 
+// storageBlocks matches a block, or a file that has one.
+var storageBlocks = regexp.MustCompile(`\bbuffer |(status|filter|selected|aggregate)\.glsl`)
+
 func (o *oracle) fetch(text string, params query.Params) (*data.Table, error) {
 	q, err := sql.Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	return o.session.Fetch(o.Context(), q, params)
+	result, err := o.session.Run(o.Context(), q, params)
+	if err != nil {
+		return nil, err
+	}
+	defer result.Release()
+	for _, step := range result.Plan {
+		if bound := len(storageBlocks.FindAllString(step.GLSL, -1)); bound > o.dev.Limits.StorageBuffers {
+			o.Errorf("%s\nbinds %d buffers in the step %q", text, bound, step.Text)
+		}
+	}
+	return result.ReadAll(o.Context())
 }
 
 func (o *oracle) ask(text string) (rows [][]any, err error) {

@@ -71,6 +71,7 @@ func (list rowList) pickRow(k *kernel) {
 		k.line("if (row < spanRows.x || row >= spanRows.y) return;")
 	case list.selected:
 		k.include("query/selected.glsl")
+		k.loops += 64
 		k.functions.WriteString("uniform uint firstItem;\n")
 		k.line("uint row = selectedRow(item - firstItem);")
 	default:
@@ -79,7 +80,13 @@ func (list rowList) pickRow(k *kernel) {
 }
 
 func (r *run) visitItems(k *kernel, list rowList, items span, output *store, step string) error {
-	l, err := r.prepare(k, 1, step)
+	// A GPU merges the writes of neighbouring threads; llvmpipe gains more by finding runs of rows in one go.
+	itemsEach := 1
+	if r.dev.Info.Software && list.selected {
+		itemsEach = min(max(softwareLoops/(k.loops+1), 1), 32)
+	}
+	k.define("ITEMS_EACH", itemsEach)
+	l, err := r.prepare(k, itemsEach, step)
 	if err != nil {
 		return err
 	}
@@ -95,7 +102,7 @@ func (r *run) visitItems(k *kernel, list rowList, items span, output *store, ste
 		for _, piece := range pieces {
 			l.aim(ordered, piece.first)
 			l.aim(written, piece.first-items.first)
-			if err := l.dispatch(piece, eachGroup, nil); err != nil {
+			if err := l.dispatch(piece, eachGroup*itemsEach, nil); err != nil {
 				return err
 			}
 		}

@@ -7,8 +7,11 @@ import (
 	"strings"
 )
 
-// maxDepth bounds the nesting of an expression, and so the compiler's stack.
-const maxDepth = 500
+const (
+	maxDepth = 500
+	// maxExpansion bounds the nodes that aliases stand for, which can double from one alias to the next.
+	maxExpansion = 100_000
+)
 
 // resolver spells out names, so that equal expressions have equal text.
 type resolver struct {
@@ -56,6 +59,12 @@ func (r resolver) column(e Expr) Expr {
 	}
 	switch {
 	case alias >= 0 && (len(found) == 0 || r.aliasesFirst):
+		r.aliases[alias].Walk(func(Expr) bool {
+			if r.expanded++; r.expanded > maxExpansion {
+				r.failAt(e.Span, "the aliases stand for too large an expression; compute %s in a subquery", e)
+			}
+			return true
+		})
 		return r.aliases[alias].As("")
 	case len(found) == 1:
 		return found[0]

@@ -56,6 +56,7 @@ func (s *Session) Run(ctx context.Context, q Query, params Params) (*Result, err
 		table.Release()
 		return nil, err
 	}
+	table.Name = "result"
 	return &Result{Table: table, Plan: r.plan, Omitted: r.omitted}, nil
 }
 

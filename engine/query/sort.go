@@ -11,7 +11,6 @@ import (
 
 // The sizes of sort.comp.
 const (
-	sortGroup     = 64
 	sortDigits    = 256
 	segmentBlocks = 256
 )
@@ -93,7 +92,9 @@ func (r *run) sortRows(s *scan, list rowList, keys []*term, orders []Order, step
 // sorter moves records between two stores, by one byte of their keys at a time.
 type sorter struct {
 	from, to          *store
+	threads           int // of a work group
 	blockRows         int
+	groupRows         int // that a work group takes
 	count, scan, move *launch
 	tallies           []tally // for each chunk
 }
@@ -105,16 +106,19 @@ type tally struct {
 }
 
 func (r *run) newSorter(records *store, words int) (_ *sorter, err error) {
-	// A GPU wants many threads, but each has a kilobyte of counters.
-	s := &sorter{from: records, blockRows: min(max(records.rows>>12, 128), 1024, softwareLoops/(words+2))}
-	s.blockRows = max(s.blockRows, engine.Groups(records.chunks[0].rows, r.bufferBytes()/(4*sortDigits)))
+	s := &sorter{from: records, threads: sortDigits, blockRows: 4096, groupRows: 4096}
+	if r.dev.Info.Software {
+		s.threads, s.blockRows = 8, min(1024, softwareLoops/(words+2))
+		s.groupRows = s.threads * s.blockRows
+	}
 	if s.to, err = r.newStore(records.rows, 32*words); err != nil {
 		return nil, err
 	}
 	r.atEnd(s.to.release)
 	args := engine.Args{"blockRows": s.blockRows, "words": words}
 	for stage, l := range map[string]**launch{"COUNT": &s.count, "SCAN": &s.scan, "MOVE": &s.move} {
-		compiled, err := r.compile("#define " + stage + "\n#include \"query/sort.comp\"")
+		compiled, err := r.compile(fmt.Sprintf("#define %s\n#define THREADS %d\n#define SOFTWARE %d\n#include %q",
+			stage, s.threads, flag(r.dev.Info.Software), "query/sort.comp"))
 		if err != nil {
 			return nil, err
 		}
@@ -155,13 +159,13 @@ func (s *sorter) pass(word, digit int) error {
 			return err
 		}
 		for _, to := range s.to.chunks {
-			if len(s.tallies) > 1 { // moving uses the counters up
+			if len(s.to.chunks) > 1 { // moving may use the counters up
 				if err := s.countDigits(i); err != nil {
 					return err
 				}
 			}
 			s.move.args["Segments"], s.move.args["Moved"], s.move.args["to"] = t.starts, to.buffer, to.uniform()
-			if err := s.move.dispatch(span{0, t.blocks}, sortGroup, nil); err != nil {
+			if err := s.move.dispatch(span{0, s.from.chunks[i].rows}, s.groupRows, nil); err != nil {
 				return err
 			}
 		}
@@ -177,10 +181,10 @@ func (s *sorter) countDigits(chunk int) error {
 	if err := t.counters.Fill(0); err != nil {
 		return err
 	}
-	if err := s.count.dispatch(span{0, t.blocks}, sortGroup, nil); err != nil {
+	if err := s.count.dispatch(span{0, c.rows}, s.groupRows, nil); err != nil {
 		return err
 	}
-	return s.scan.dispatch(span{0, t.totals.Size() / 4}, sortGroup, nil)
+	return s.scan.dispatch(span{0, t.totals.Size() / 4}, s.threads, nil)
 }
 
 // placeDigits turns each segment's count of each digit into the place of the first, and says how many digits occur.

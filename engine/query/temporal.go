@@ -77,8 +77,7 @@ func (b *binder) part(name string, t *term) *term {
 		b.fail("a date has no part %s; choose from %s", literalText(name), strings.Join(partNames(), ", "))
 	}
 	if t.typ.Base == data.ColDate || t.typ.Scale < 3 {
-		typ, _ := commonType(t.typ, data.ColumnType{Base: max(t.typ.Base, data.ColTimestamp), Scale: 3})
-		t = b.convert(t, typ)
+		t = b.convert(t, data.ColumnType{Base: data.ColTimestamp, Scale: 3})
 	}
 	if name == "epoch" {
 		return apply(factsOf(typeFloat64), "toDouble(%s) / %s", t, double(math.Pow10(t.typ.Scale)))

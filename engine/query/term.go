@@ -3,6 +3,7 @@ package query
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"vitrine/engine/data"
@@ -152,7 +153,12 @@ func (v value) holds() string {
 func derive(known facts, emit func(*kernel) value, args ...*term) *term {
 	t := &term{facts: known, emit: emit}
 	for _, arg := range args {
-		t.reads, t.fallible = append(t.reads, arg.reads...), t.fallible || arg.fallible
+		t.fallible = t.fallible || arg.fallible
+		for _, from := range arg.reads {
+			if !slices.Contains(t.reads, from) {
+				t.reads = append(t.reads, from)
+			}
+		}
 	}
 	return t
 }

@@ -1,4 +1,4 @@
-// Calls visit on each number of a piece.
+// Calls visit on each number of a piece, ITEMS_EACH in a row in each thread.
 
 layout(local_size_x = 256) in;
 
@@ -7,5 +7,6 @@ uniform uint first, count;
 void visit(uint item);
 
 void main() {
-    if (gl_GlobalInvocationID.x < count) visit(first + gl_GlobalInvocationID.x);
+    uint start = gl_GlobalInvocationID.x * ITEMS_EACH;
+    for (uint i = start; i < min(start + ITEMS_EACH, count); i++) visit(first + i);
 }

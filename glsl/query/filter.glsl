@@ -2,7 +2,7 @@
 // It leaves each tile's own count, which the host turns into a running one.
 #include "query/selection.glsl"
 
-layout(local_size_x = 256) in;
+layout(local_size_x = THREADS) in;
 layout(std430) restrict writeonly buffer Selection { uint selection[]; };
 
 uniform uint first, count; // of this piece, within the span
@@ -20,21 +20,23 @@ void main() {
     }
 #else
     // Neighbouring threads read neighbouring rows, so that their loads merge.
-    words[thread] = 0u;
+    if (thread < TILE_WORDS) words[thread] = 0u;
     barrier();
-    for (uint i = thread; i < TILE_ROWS && start + i < count; i += TILE_WORDS) {
+    for (uint i = thread; i < TILE_ROWS && start + i < count; i += THREADS) {
         if (keep(spanFirst + first + start + i)) atomicOr(words[i >> 5], 1u << (i & 31u));
     }
     barrier();
-    bits = words[thread];
+    bits = words[thread % TILE_WORDS];
+    barrier();
 #endif
     uint upTo = uint(bitCount(bits));
     for (uint reach = 1u; reach < TILE_WORDS; reach <<= 1) {
-        words[thread] = upTo;
+        if (thread < TILE_WORDS) words[thread] = upTo;
         barrier();
-        if (thread >= reach) upTo += words[thread - reach];
+        if (thread >= reach && thread < TILE_WORDS) upTo += words[thread - reach];
         barrier();
     }
+    if (thread >= TILE_WORDS) return;
     uint tile = (first + start) / TILE_ROWS, word = tile * TILE_WORDS + thread;
     selection[word] = bits;
     selection[ranksAt() + word] = upTo - uint(bitCount(bits));

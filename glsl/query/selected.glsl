@@ -17,12 +17,25 @@ uint descend(uint from, uint counts, inout uint rank) {
     return found;
 }
 
+// The word of the row that this thread found last, and the bits that come after that row.
+uint lastWord, laterBits = 0u;
+bool begun = false;
+
+// A thread asks for consecutive ranks, and the next row is mostly near the last.
 uint selectedRow(uint rank) {
-    uint word = descend(tilesAt(), spanTiles, rank) * TILE_WORDS;
-    word += descend(ranksAt() + word, TILE_WORDS, rank);
-    uint bits = selection[word], bit = 0u;
-    for (uint reach = 16u; reach != 0u; reach >>= 1) {
-        if (uint(bitCount(bits & ((1u << (bit + reach)) - 1u))) <= rank) bit += reach;
+    for (uint tries = 0u; begun && laterBits == 0u && tries < 16u; tries++) laterBits = selection[++lastWord];
+    if (laterBits == 0u) {
+        lastWord = descend(tilesAt(), spanTiles, rank) * TILE_WORDS;
+        lastWord += descend(ranksAt() + lastWord, TILE_WORDS, rank);
+        laterBits = selection[lastWord];
+        uint bit = 0u;
+        for (uint reach = 16u; reach != 0u; reach >>= 1) {
+            if (uint(bitCount(laterBits & ((1u << (bit + reach)) - 1u))) <= rank) bit += reach;
+        }
+        laterBits &= ~0u << bit;
     }
-    return spanFirst + word * 32u + bit;
+    uint row = spanFirst + lastWord * 32u + findLSB(laterBits);
+    laterBits &= laterBits - 1u;
+    begun = true;
+    return row;
 }
