@@ -28,7 +28,15 @@ func Write(path string, write func(io.Writer) error) error {
 
 // Replace is Write for a writer that needs the temporary file itself, to seek in it or to pass on its name.
 func Replace(path string, write func(*os.File) error) error {
-	err := replace(path, write)
+	return explain(path, replace(path, write, renameio.WithPermissions(0o666), renameio.WithExistingPermissions()))
+}
+
+// Private is Replace for a secret: at no time can anybody but the owner open the file.
+func Private(path string, write func(*os.File) error) error {
+	return explain(path, replace(path, write, renameio.WithPermissions(0o600)))
+}
+
+func explain(path string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -39,12 +47,11 @@ func Replace(path string, write func(*os.File) error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-func replace(path string, write func(*os.File) error) error {
+func replace(path string, write func(*os.File) error, permissions ...renameio.Option) error {
 	if stat, err := os.Stat(path); err == nil && !stat.Mode().IsRegular() {
 		return errors.New("it is not an ordinary file; choose another name")
 	}
-	pending, err := renameio.NewPendingFile(path,
-		renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	pending, err := renameio.NewPendingFile(path, append(permissions, renameio.WithTempDir(filepath.Dir(path)))...)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,98 @@
+// Package rank is the program vitrine-rank, which runs on every rank of a job. It links no window system and no database.
+package rank
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"vitrine/assets/examples"
+	"vitrine/engine/cluster"
+	"vitrine/engine/cluster/link"
+	"vitrine/engine/cluster/session"
+	"vitrine/engine/data"
+	"vitrine/internal/mpi"
+	"vitrine/loaders"
+	_ "vitrine/loaders/gadget" // registers itself
+	_ "vitrine/loaders/tipsy"  // registers itself
+)
+
+// ConnectionFile returns the name of this process's connection file where the user gives none.
+func ConnectionFile() string { return fmt.Sprintf("vitrine-run-%d.json", os.Getpid()) }
+
+// Main runs the program, and returns its exit status: 0 done, 1 failed, 2 wrong usage.
+func Main(version string, args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	cmd := &cobra.Command{
+		Use:   session.RankProgram + " [SNAPSHOT]",
+		Short: "Simulate and render as one rank of an MPI job",
+		Long: "Start it with mpirun or srun. Rank 0 reads the Tipsy or Gadget snapshot, or makes " + BuiltIn +
+			",\nand writes a connection file. Open that in Vitrine to watch and steer.",
+		Example: "  mpirun -n 8 vitrine-rank snapshot_042 --connection run.json --listen 0.0.0.0",
+		Args:    cobra.MaximumNArgs(1), Version: version, SilenceErrors: true, SilenceUsage: true,
+	}
+	var settings Settings
+	settings.AddTo(cmd.Flags())
+	file := cmd.Flags().String("connection", "", "the connection `file` to write (default vitrine-run-PID.json)")
+	workload := cmd.Flags().String("bench", "", "time a `workload` instead, as vitrine bench does: composite-full or composite-quarter")
+	status := 2
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		if err := settings.Check(); err != nil {
+			return err
+		}
+		status = 1
+		world, err := mpi.Init()
+		switch {
+		case err != nil:
+		case *workload != "":
+			err = benchComposite(world, *workload, os.Stdout)
+		default:
+			err = run(ctx, world, &settings, append(paths, BuiltIn)[0], *file)
+		}
+		if err == nil {
+			world.Finalize()
+		}
+		return err
+	}
+	cmd.SetArgs(args)
+	if err := cmd.Execute(); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", session.RankProgram, strings.ReplaceAll(err.Error(), "\n", " "))
+		return status
+	}
+	return 0
+}
+
+func run(ctx context.Context, world *mpi.Comm, settings *Settings, path, file string) error {
+	if file == "" {
+		file = ConnectionFile()
+	}
+	config, cleanUp := settings.Config(path, func(ctx context.Context) (data.Dataset, error) {
+		if strings.HasPrefix(path, examples.Prefix) {
+			return examples.Open(ctx, path)
+		}
+		return loaders.Open(ctx, loaders.Options{}, path)
+	}, file)
+	defer cleanUp()
+	serve := config.Serve
+	config.Serve = func(server *link.Server) error {
+		err := serve(server)
+		if err == nil {
+			Announce(os.Stderr, world.Size(), file)
+		}
+		return err
+	}
+	return cluster.Run(ctx, world, config)
+}
+
+// Announce tells the user how to attach.
+func Announce(w io.Writer, ranks int, connectionFile string) {
+	fmt.Fprintf(w, "Running on %s. To watch and steer: vitrine %s\n", english.Plural(ranks, "rank", ""), connectionFile)
+}

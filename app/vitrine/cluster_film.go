@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"vitrine/engine/cluster/link"
+)
+
+// filming is `vitrine cluster` as a viewer of its own run.
+type filming struct {
+	*clusterRun
+	run  *link.Client
+	view link.View
+
+	last                        *link.Frame
+	framesASecond, stepsASecond float64
+}
+
+// film takes the frames that were asked for. The last is lossless, and not before the last step that was asked for.
+func (f *filming) film(ctx context.Context) error {
+	const mousePace = 4 * time.Millisecond
+	var drag <-chan time.Time
+	if f.view.Moving = f.orbit != 0 && f.frames > 1; f.view.Moving {
+		drag = time.Tick(mousePace)
+	}
+	f.run.Look(f.view)
+	home, start, taken := f.view.Camera, time.Now(), 0
+	var first *link.Frame
+	var firstAt time.Time
+	for f.last == nil || f.run.Status() == nil || f.run.Status().Frames < f.last.Number {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-f.run.Done():
+			return f.run.Err()
+		case <-drag:
+			f.view.Camera = home.Orbit(f.orbit*math.Pi/180*time.Since(start).Seconds(), 0)
+			f.run.Look(f.view)
+			continue
+		case <-f.run.Changed():
+		}
+		frame := f.run.TakeFrame()
+		if frame == nil || f.last != nil {
+			continue
+		}
+		if taken++; first == nil {
+			first, firstAt = frame, time.Now()
+		}
+		switch {
+		case taken >= f.frames && !frame.View.Moving && frame.Step >= f.Steps:
+			f.last = frame
+			// The first frame also compiles the shaders, so it counts only where it is the only one.
+			f.framesASecond, f.stepsASecond = rate(taken-1, time.Since(firstAt)), rate(frame.Step-first.Step, time.Since(firstAt))
+			if taken == 1 {
+				f.framesASecond = rate(1, time.Since(start))
+			}
+		case taken+1 >= f.frames && f.view.Moving:
+			drag, f.view.Moving = nil, false
+			f.run.Look(f.view)
+		case frame.Step == f.Steps && !f.view.Moving:
+			f.run.Look(f.view) // a run at rest makes frames only when asked
+		}
+	}
+	return nil
+}

@@ -1,0 +1,246 @@
+package cluster
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"vitrine/engine/cluster/link"
+	"vitrine/engine/nbody"
+	"vitrine/internal/mpi"
+)
+
+// mostDrawing frames are under way at once: one is rendered while one is composited.
+const mostDrawing = 2
+
+// statusPace bounds how often viewers get new measurements.
+const statusPace = 250 * time.Millisecond
+
+// watcher is what the conductor knows of a viewer.
+type watcher struct {
+	*link.Viewer
+	view    *link.View
+	asked   bool // for a view that has not been drawn
+	state   int  // the last that it was drawn
+	owed    int  // frames ordered and not yet taken
+	packing int  // frames handed over and not yet compressed
+	saving  bool
+}
+
+// conductor decides on rank 0 what all ranks do next. It never waits for a rank or a viewer.
+type conductor struct {
+	*rank
+	Pacing
+	server *link.Server
+	about  link.About
+	ledger *ledger
+	orders chan order
+
+	watchers []*watcher // the next to be served first
+	physics  nbody.Physics
+	progress link.Progress
+	frames   int
+	owed     int // single steps
+
+	simulating, partitioning, rendering bool
+	drawing, saving                     []*watcher
+	published                           int // the step that was last published
+	state, drawnState                   int // how many states are partitioned, and the last that was drawn
+	stopping, steered                   bool
+	toldAt                              time.Time
+}
+
+func newConductor(r *rank, server *link.Server, about link.About, pacing Pacing) *conductor {
+	return &conductor{
+		rank: r, Pacing: pacing, server: server, about: about, ledger: newLedger(about.Ranks),
+		orders: make(chan order, 8), physics: about.Physics, progress: link.Progress{Time: about.Time}, published: -1,
+	}
+}
+
+func (c *conductor) run(ctx context.Context, control, reports *mpi.Comm) error {
+	batches, stopped := make(chan []report), make(chan struct{})
+	go c.collect(reports, batches)
+	go func() {
+		if err := c.relay(control, c.orders); err != nil {
+			c.fail(err)
+		}
+		c.stages.Wait()
+		close(stopped)
+	}()
+	reminder := time.NewTimer(statusPace)
+	defer reminder.Stop()
+	signalled, calling := ctx.Done(), 0
+	for stopped != nil || batches != nil {
+		select {
+		case e := <-c.server.Events:
+			c.hear(e)
+		case o := <-c.outcomes:
+			c.receive(o)
+		case batch, more := <-batches:
+			if !more {
+				batches = nil
+			} else if err := c.ledger.enterBatch(batch); err != nil {
+				return err
+			}
+			if calling--; calling == 0 {
+				// A launcher signals all ranks when one has died.
+				if err := c.ledger.missing(rollCall - 1); err != nil {
+					return err
+				}
+				c.stop()
+			}
+		case <-signalled:
+			if signalled, calling = nil, rollCall; c.world.Size() == 1 {
+				c.stop()
+			}
+		case <-reminder.C:
+		case <-stopped:
+			stopped = nil
+		case <-c.ctx.Done():
+		}
+		if c.ctx.Err() != nil {
+			return context.Cause(c.ctx)
+		}
+		if o := c.plan(); o != (order{}) {
+			c.orders <- o
+		}
+		c.inform(reminder)
+	}
+	return nil
+}
+
+func (c *conductor) stop() {
+	if !c.stopping {
+		c.stopping = true
+		c.orders <- order{Stop: true}
+	}
+}
+
+func (c *conductor) hear(e link.Event) {
+	if e.Joined {
+		c.watchers, c.steered = append(c.watchers, &watcher{Viewer: e.Viewer}), true
+	}
+	i := slices.IndexFunc(c.watchers, func(w *watcher) bool { return w.Viewer == e.Viewer })
+	w, command := c.watchers[i], e.Command
+	if e.Left {
+		c.watchers, c.steered = slices.Delete(c.watchers, i, i+1), true
+	}
+	if e.Packed != nil {
+		w.packing--
+		c.log.note(link.Display, e.Packed.Start, e.Packed.End, mpi.Cost{Sent: e.Packed.Bytes})
+	}
+	if command.View != nil {
+		w.view, w.asked = command.View, true
+	}
+	w.owed -= command.Taken
+	w.saving = w.saving || command.Snapshot
+	c.steer(command)
+}
+
+func (c *conductor) steer(command link.Command) {
+	if command.Paused != nil {
+		c.Paused, c.owed, c.steered = *command.Paused, 0, true
+	}
+	if command.Step {
+		c.Paused, c.owed, c.steered = true, c.owed+1, true
+	}
+	if command.Serial != nil {
+		c.Serial, c.steered = *command.Serial, true
+	}
+	if p := command.Physics; p != nil {
+		const most = 1000 // times the run's own choice, either way
+		bounded := func(value, usual float64) float64 { return min(max(value, usual/most), usual*most) }
+		c.physics.TimeStep, c.physics.Softening = bounded(p.TimeStep, c.about.Physics.TimeStep), bounded(p.Softening, c.about.Physics.Softening)
+		c.steered = true
+	}
+	if command.Stop {
+		c.stop()
+	}
+}
+
+func (c *conductor) receive(o outcome) {
+	switch o.stage {
+	case link.Simulate:
+		if o.progress.Step == c.Steps && o.progress.Step != c.progress.Step {
+			c.Paused, c.steered = true, true
+		}
+		c.simulating, c.progress = false, o.progress
+		for _, w := range c.saving {
+			w.Give(o.snapshot)
+		}
+		c.saving = nil
+	case link.Partition:
+		c.partitioning = false
+		c.state++
+	case link.Render:
+		c.rendering = false
+	default:
+		c.frames++
+		o.frame.Number = c.frames
+		c.drawing[0].packing++
+		c.drawing[0].Show(o.frame)
+		c.drawing = c.drawing[1:]
+	}
+}
+
+// plan starts each stage that is free and has something to do or, in serial, only the next in turn.
+func (c *conductor) plan() (o order) {
+	packing := slices.ContainsFunc(c.watchers, func(w *watcher) bool { return w.packing > 0 && w.packing == w.owed })
+	if c.stopping || c.Serial && (c.simulating || c.partitioning || len(c.drawing) > 0 || packing) {
+		return o
+	}
+	if o.Draw = c.planDraw(); c.simulating || c.Serial && o.Draw != nil {
+		return o
+	}
+	// A state is published only once the last has been drawn, so nobody pays for what nobody sees.
+	if !c.partitioning && c.published != c.progress.Step && c.drawnState == c.state {
+		o.Publish, c.partitioning, c.published = true, true, c.progress.Step
+	}
+	for _, w := range c.watchers {
+		if w.saving {
+			o.Snapshot, w.saving, c.saving = true, false, append(c.saving, w)
+		}
+	}
+	if (!c.Paused || c.owed > 0) && (!c.Serial || !o.Publish) {
+		o.Step, c.owed = new(c.physics), max(c.owed-1, 0)
+	}
+	c.simulating = o.simulates()
+	return o
+}
+
+func (c *conductor) planDraw() *drawOrder {
+	if c.state == 0 || c.rendering || len(c.drawing) == mostDrawing {
+		return nil
+	}
+	for i, w := range c.watchers {
+		due := w.state < c.state || w.asked && (!c.Serial || c.Paused)
+		if w.view != nil && due && w.owed < w.Window() {
+			w.asked, w.state, w.owed = false, c.state, w.owed+1
+			c.watchers = append(slices.Delete(c.watchers, i, i+1), w)
+			c.rendering, c.drawing, c.drawnState = true, append(c.drawing, w), c.state
+			return &drawOrder{View: *w.view, State: c.state}
+		}
+	}
+	return nil
+}
+
+// inform tells the viewers of steering at once, and of measurements at a pace. A run at rest tells nothing.
+func (c *conductor) inform(reminder *time.Timer) {
+	own := c.log.take()
+	c.ledger.enter(own)
+	if wait := statusPace - time.Since(c.toldAt); !c.steered && (!c.ledger.news || wait > 0) {
+		if c.ledger.news {
+			reminder.Reset(wait)
+		}
+		return
+	}
+	status := &link.Status{
+		Progress: c.progress, Paused: c.Paused, Serial: c.Serial, Physics: c.physics,
+		Clock: own.Clock, Frames: c.frames, Viewers: len(c.watchers),
+	}
+	c.ledger.fill(status)
+	for _, w := range c.watchers {
+		w.Tell(status)
+	}
+	c.steered, c.ledger.news, c.toldAt = false, false, time.Now()
+}

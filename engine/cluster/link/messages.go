@@ -1,0 +1,171 @@
+// Package link joins rank 0 of a run to its viewers. Each viewer steers the one run, and has a camera of its own.
+package link
+
+import (
+	"image"
+	"math"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"vitrine/engine/data"
+	"vitrine/engine/nbody"
+	"vitrine/engine/particles"
+	"vitrine/engine/view"
+)
+
+// View is what a viewer wants to see.
+type View struct {
+	Camera view.Camera
+	Size   image.Point
+	particles.Look
+	// Moving asks for lighter frames. The others are lossless.
+	Moving bool
+	// Tint colours each rank's layer by the rank.
+	Tint bool
+	// Alone is one more than the only rank to show; 0 shows all.
+	Alone int
+}
+
+// The bounds of a view.
+const (
+	MostSide     = 8192
+	MostPixels   = 4096 * 2400
+	MostExposure = 12
+)
+
+// Fit shrinks a size to what a view may have.
+func Fit(size image.Point) image.Point {
+	x, y := float64(max(size.X, 1)), float64(max(size.Y, 1))
+	scale := min(1, MostSide/max(x, y), math.Sqrt(MostPixels/(x*y)))
+	return image.Pt(max(int(x*scale), 1), max(int(y*scale), 1))
+}
+
+// Command is what a viewer asks for. What is not set stays as it is.
+type Command struct {
+	// View always gets a frame in answer, even if it is the same as before.
+	View     *View          `json:",omitempty"`
+	Paused   *bool          `json:",omitempty"`
+	Serial   *bool          `json:",omitempty"`
+	Physics  *nbody.Physics `json:",omitempty"`
+	Step     bool           `json:",omitempty"` // pause, and take one step
+	Snapshot bool           `json:",omitempty"`
+	Stop     bool           `json:",omitempty"`
+	// Taken is the number of further frames that the viewer is done with.
+	Taken int `json:",omitempty"`
+}
+
+// About is what never changes in a run.
+type About struct {
+	Source    string // a path, as the ranks were given it
+	Particles int
+	Bounds    data.Box
+	Mesh      [3]int
+	Gravity   float64
+	Time      float64       // at the start
+	Physics   nbody.Physics // at the start
+	Ranks     []Process
+}
+
+// Camera returns the camera that shows the run as it starts.
+func (a *About) Camera(aspect float64) view.Camera {
+	return view.Camera{Azimuth: mgl64.DegToRad(-72), Elevation: mgl64.DegToRad(52)}.Fit(a.Bounds.Min, a.Bounds.Max, aspect)
+}
+
+// Process says where a rank runs.
+type Process struct {
+	Host, Device string
+	PID          int
+	Software     bool
+}
+
+// Stage is one of the things that a frame goes through.
+type Stage int
+
+// The stages, in order.
+const (
+	Simulate Stage = iota
+	Partition
+	Render
+	Composite
+	Display
+	StageCount
+)
+
+func (s Stage) String() string {
+	return [StageCount]string{"simulate", "partition", "render", "composite", "display"}[s]
+}
+
+// Span is one pass of one rank through a stage. Times count from the start of the run.
+type Span struct {
+	Rank       int
+	Stage      Stage
+	Start, End time.Duration
+	Waited     time.Duration // the part spent waiting for other ranks
+	Sent       int           // bytes
+}
+
+// Total sums the spans of one stage over all ranks.
+type Total struct {
+	Count int
+	Busy  time.Duration // waiting left out
+	Sent  int
+}
+
+// Mean returns how long a span was busy, on average, since an earlier total.
+func (t Total) Mean(since Total) time.Duration {
+	return (t.Busy - since.Busy) / time.Duration(max(t.Count-since.Count, 1))
+}
+
+// Progress is how far a simulation is.
+type Progress struct {
+	Step int
+	Time float64
+	// EnergyDrift is the relative change since the first step with the present softening.
+	EnergyDrift float64
+}
+
+// Load is how many particles a rank has: to simulate, in its box, and from other boxes that reach into it.
+type Load struct{ Simulated, Boxed, Borrowed int }
+
+// Status is the state of a run, and its measurements.
+type Status struct {
+	Progress
+	Paused, Serial bool
+	Physics        nbody.Physics
+	Clock          time.Duration
+	Frames         int // composited, for all viewers
+	Viewers        int
+	Totals         [StageCount]Total
+	Loads          []Load
+	// Spans are the latest. All that ended before Known are there.
+	Spans []Span
+	Known time.Duration
+}
+
+// Caption tells what a frame is of.
+type Caption struct {
+	View   View
+	Number int // counts the run's frames from 1
+	Progress
+	Boxes []data.Box // by rank, cut to the bulk of the particles
+	Span  [2]float64 // of the colour map
+}
+
+// Frame is a picture of the run.
+type Frame struct {
+	Caption
+	Picture *image.RGBA
+	// Lossless and Bytes tell how it travelled.
+	Lossless bool
+	Bytes    int
+}
+
+// EndError says why a run has ended.
+type EndError struct {
+	Reason string
+	// Failed is false where the run was asked to stop.
+	Failed bool
+}
+
+func (e *EndError) Error() string { return e.Reason }

@@ -1,0 +1,52 @@
+package data
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+// ConnectionFormat marks a connection file, and ConnectionVersion is the newest version of it.
+const (
+	ConnectionFormat  = "vitrine-connection"
+	ConnectionVersion = 1
+)
+
+// Connection is all that it takes to attach to a running simulation. Its file is this value as JSON.
+type Connection struct {
+	Format      string `json:"format"`
+	Version     int    `json:"version"`
+	Address     string `json:"address"`
+	Token       string `json:"token"`
+	Fingerprint string `json:"fingerprint"` // SHA-256 of the server's certificate, in hexadecimal
+}
+
+// ReadConnection reads a connection file.
+func ReadConnection(path string) (*Connection, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var c Connection
+	switch err := json.NewDecoder(io.LimitReader(file, 1<<16)).Decode(&c); {
+	case c.Format == ConnectionFormat && c.Version > ConnectionVersion:
+		return nil, fmt.Errorf("it is a connection file of version %d, and this Vitrine reads up to %d; update Vitrine", c.Version, ConnectionVersion)
+	case err != nil || c.Format != ConnectionFormat || c.Address == "" || c.Token == "" || c.Fingerprint == "":
+		return nil, errors.New("it is not a whole connection file; copy it again from where the run wrote it")
+	}
+	return &c, nil
+}
+
+// Kind returns KindParticles, as the same panel shows both.
+func (c *Connection) Kind() Kind { return KindParticles }
+
+// Summary says where the run is.
+func (c *Connection) Summary() string { return "run at " + c.Address }
+
+// Info leaves out the token, which is a secret.
+func (c *Connection) Info() []Field {
+	return []Field{{"format", c.Format}, {"version", c.Version}, {"address", c.Address}, {"fingerprint", c.Fingerprint}}
+}
