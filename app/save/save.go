@@ -33,6 +33,8 @@ func Encode(ctx context.Context, w io.Writer, name string, content any) error {
 		return content.Encode(w, strings.ToLower(filepath.Ext(name)))
 	case iter.Seq2[*data.Table, error]:
 		return encodeTable(ctx, w, name, content)
+	case *data.Particles:
+		return encodeSnapshot(w, name, content)
 	case *data.Mesh:
 		write, err := mesh.WriterFor(name)
 		if err != nil {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"vitrine/engine/data"
-	"vitrine/internal/output"
 	"vitrine/loaders/gadget"
 	"vitrine/loaders/tipsy"
 )
@@ -23,10 +22,9 @@ func snapshotFormat(path string) int {
 // IsSnapshot reports whether a file's name asks for particles.
 func IsSnapshot(path string) bool { return snapshotFormat(path) >= 0 }
 
-func snapshot(path string, p *data.Particles) error {
-	if !IsSnapshot(path) {
-		return fmt.Errorf("%s: a snapshot's name must end in one of %s", path, strings.Join(SnapshotExtensions, ", "))
+func encodeSnapshot(w io.Writer, name string, p *data.Particles) error {
+	if !IsSnapshot(name) {
+		return fmt.Errorf("a snapshot's name must end in one of %s", strings.Join(SnapshotExtensions, ", "))
 	}
-	write := []func(io.Writer, *data.Particles) error{gadget.Write, tipsy.Write}[snapshotFormat(path)]
-	return output.Write(path, func(w io.Writer) error { return write(w, p) })
+	return []func(io.Writer, *data.Particles) error{gadget.Write, tipsy.Write}[snapshotFormat(name)](w, p)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"math"
 	"runtime"
@@ -148,9 +147,6 @@ func (c *clusterRun) write(ctx context.Context, run *session.Session, last *link
 	snapshot, err := run.Snapshot(ctx)
 	if err != nil {
 		return err
-	}
-	if err := snapshot.Check(); err != nil {
-		return fmt.Errorf("%s: %w", c.out, err)
 	}
 	return save.File(ctx, c.out, snapshot)
 }
