@@ -74,6 +74,7 @@ var plans = []string{
 	`SELECT n, count(*) FROM (SELECT ref, count(*) AS n FROM t GROUP BY ref) GROUP BY n ORDER BY n`,
 	`SELECT word, dbl, rowid FROM t WHERE flag ORDER BY word, dbl DESC, rowid LIMIT 500 OFFSET 10`,
 	`SELECT t.rowid, a.word, b.huge, b.spot FROM t JOIN d a ON a.rowid = t.safe LEFT JOIN d b ON b.id = t.ref WHERE a.tiny > 0 ORDER BY 1`,
+	`SELECT * FROM t LEFT JOIN d ON d.id = t.ref WHERE t.tiny > 2 ORDER BY t.rowid`,
 	`SELECT a.word, b.flag, c.rowid IS NULL, count(*), sum(c.money) FROM t JOIN d a ON a.dense = t.ref AND a.tiny <> 1
 		LEFT JOIN d b ON b.name = t.ref_name LEFT JOIN d c ON c.sparse = a.ref * 1000000007::BIGINT GROUP BY ALL ORDER BY ALL`,
 	`SELECT count(*), sum(d.short) FROM t JOIN d ON d.sparse = t.safe::BIGINT * 1000000007 AND d.flag = t.flag`,

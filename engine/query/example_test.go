@@ -82,12 +82,12 @@ func Example_aggregate() {
 	from, to := cells.At(strong.Col("start")).Col("subclass"), cells.At(strong.Col("end")).Col("subclass")
 	strength := query.From(strong.Table).
 		GroupBy(from.As("from"), to.As("to")).
-		Select(query.Sum(strong.Col("str")), query.Count()).
+		Select(query.Sum(strong.Col("str")).As("strength"), query.Count()).
 		OrderBy(from.Asc(), to.Asc())
 
 	show(must(session.Fetch(ctx, strength, nil)))
 	// Output:
-	// [from to sum(str) count(*)]
+	// [from to strength count(*)]
 	// [0 0 2 1]
 	// [0 1 20 2]
 	// [1 0 32 1]

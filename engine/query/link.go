@@ -42,16 +42,8 @@ func (l *link) term(c *column) *term {
 	}
 	t.reads = []read{{l, c}}
 	t.emit = func(k *kernel) value {
-		var at place
-		from, missing := c, never
-		switch {
-		case k.root == l:
-			at = k.at(l.table.store, scanned, "row")
-		case l.copies[c] != nil:
-			at, from = k.at(l.beside, scanned, "row"), l.copies[c]
-		default:
-			at = k.at(l.table.store, linked, l.row(k).v)
-		}
+		at, from := l.placeOf(k, c)
+		missing := never
 		if l.left {
 			missing = l.missing(k)
 		}
@@ -62,6 +54,17 @@ func (l *link) term(c *column) *term {
 		return value{v.v, k.anyOf(missing, v.null)}
 	}
 	return t
+}
+
+// placeOf returns where the current row's value of a column lies, and in which fields.
+func (l *link) placeOf(k *kernel, c *column) (place, *column) {
+	switch {
+	case k.root == l:
+		return k.at(l.table.store, scanned, "row"), c
+	case l.copies[c] != nil:
+		return k.at(l.beside, scanned, "row"), l.copies[c]
+	}
+	return k.at(l.table.store, linked, l.row(k).v), c
 }
 
 // row returns the row that is looked up. Where there is none it is null, but can still be read.

@@ -19,9 +19,17 @@ func (r *run) project(s *scan, list rowList, items span, names []string, terms [
 	k.block("void visit(uint item)", func() {
 		list.pickRow(k)
 		at := k.writableAt(rows, written, k.declare("uint", "item - %s", k.uint(items.first)))
+		var copied []*term
+		var copies []*column
+		byLoop := copiesByLoop(terms, s.root.table.Rows)
 		for i, t := range terms {
-			writeColumn(k, at, columns[i], t)
+			if byLoop && t.isStored() {
+				copied, copies = append(copied, t), append(copies, columns[i])
+			} else {
+				writeColumn(k, at, columns[i], t)
+			}
 		}
+		copyColumns(k, at, copies, copied)
 	})
 	if err := r.visitItems(k, list, items, rows, step); err != nil {
 		table.Release()
@@ -41,9 +49,19 @@ func (r *run) resultColumn(t *term, layout *rowLayout) *column {
 		c.parts = append(c.parts, component)
 	}
 	if t.parts == nil {
-		c.values = layout.add(fullField(t.rep))
+		c.values = layout.add(resultField(t))
 	}
 	return c
+}
+
+// resultField is as wide as the field that a term comes from, but at least a word, which a thread can write alone.
+func resultField(t *term) field {
+	if t.isStored() {
+		if f, _ := t.source.column.values.(field); f.bits >= 32 {
+			return f
+		}
+	}
+	return fullField(t.rep)
 }
 
 func writeColumn(k *kernel, at place, c *column, t *term) {
