@@ -60,6 +60,7 @@ type App struct {
 	menuBar menuBar
 	welcome welcome
 	browser browse.Dialog
+	options optionsForm
 	chooser chooser
 	help    help
 	palette theme.Picker
@@ -154,6 +155,7 @@ func (a *App) layoutOverlays(gtx layout.Context, space image.Rectangle) {
 	a.layoutPalette(gtx)
 	a.layoutPictureDialog(gtx)
 	a.layoutChooser(gtx)
+	a.layoutOptions(gtx)
 	a.browser.Layout(gtx, a.theme, a.lifetime)
 }
 

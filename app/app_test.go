@@ -183,3 +183,22 @@ func TestTheWorkspaceSurvivesJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestBareSamplesAskForTheirShapeAndTakeAGeometry(t *testing.T) {
+	samples := make([]byte, 8*6*4)
+	samples[8*6+8+3] = 200
+	u := apptest.Start(t, apptest.WriteFile(t, "block.raw", string(samples)))
+	u.Expect("192 bytes do not say")
+	u.Screen.Type("8 x 6 x 4")
+	u.Look("raw-form")
+	u.Enter("type", "uint8")
+	u.Expect("8 × 6 × 4, uint8", "1 is assumed", "XY slice")
+	u.Enter("Level value", "50")
+	u.Click("Load options…", "spacing")
+	u.Screen.Type("0.5,0.5,2")
+	u.Enter("orientation", "LPS")
+	u.Expect("0.5 × 0.5 × 2", "Axial", "triangles")
+	if len(u.Datasets()) != 1 || level(u) != 50 {
+		t.Errorf("%d datasets are open, at the level %g", len(u.Datasets()), level(u))
+	}
+}

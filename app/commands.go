@@ -53,7 +53,7 @@ func (a *App) fileCommands() []theme.Action {
 		offered = append(offered, a.exampleAction(example))
 	}
 	return slices.Concat(
-		[]theme.Action{a.OpenAction(), {Name: "Close the dataset", Shortcut: "Ctrl+W", Disabled: !anyOpen, Do: func() { a.CloseDataset(active.ID) }}},
+		[]theme.Action{a.OpenAction(), a.OptionsAction(active.ID), {Name: "Close the dataset", Shortcut: "Ctrl+W", Disabled: !anyOpen, Do: func() { a.CloseDataset(active.ID) }}},
 		separator, a.saveActions(), []theme.Action{a.earlierSessionAction()},
 		separator, a.pictureActions(),
 		section("Recent", a.recentActions()), section("Examples", offered),

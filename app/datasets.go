@@ -34,6 +34,9 @@ func (a *App) Open(opts loaders.Options, paths ...string) {
 			}, err
 		}
 		lists := open.Split(opts, paths...)
+		if len(paths) == 1 && len(lists) == 1 && len(lists[0]) > 2 {
+			lists[0] = paths // a folder stands for its many files
+		}
 		return func() { a.openSome(opts, lists) }, nil
 	})
 }
@@ -52,18 +55,19 @@ func absolute(paths []string) []string {
 func (a *App) openSome(opts loaders.Options, lists [][]string) {
 	const many = 8
 	if len(lists) <= many || !a.Interactive() {
-		a.openAll(opts, lists)
+		a.openAll(opts, lists, "")
 		return
 	}
-	choices := []choice{{name: "Open all of them", choose: func() { a.openAll(opts, lists) }}}
+	choices := []choice{{name: "Open all of them", choose: func() { a.openAll(opts, lists, "") }}}
 	for _, paths := range lists {
-		choices = append(choices, choice{open.Name(paths), filepath.Dir(paths[0]), func() { a.openAll(opts, [][]string{paths}) }})
+		choices = append(choices, choice{open.Name(paths), filepath.Dir(paths[0]), func() { a.openAll(opts, [][]string{paths}, "") }})
 	}
 	a.chooser.ask(fmt.Sprintf("There are %d datasets here", len(lists)), "", choices)
 }
 
 // openAll loads datasets one after another, so that they come in order. One that fails stops no other.
-func (a *App) openAll(opts loaders.Options, lists [][]string) {
+// A single one may replace the dataset with an ID.
+func (a *App) openAll(opts loaders.Options, lists [][]string, replaced string) {
 	title := fmt.Sprintf("Opening %d datasets", len(lists))
 	if len(lists) == 1 {
 		title = "Opening " + open.Name(lists[0])
@@ -80,11 +84,11 @@ func (a *App) openAll(opts loaders.Options, lists [][]string) {
 				return nil, ctx.Err()
 			}
 			if err != nil {
-				a.Post(func() { a.failToOpen(paths, err) })
+				a.Post(func() { a.failToOpen(paths, opts, err) })
 				continue
 			}
 			var id string
-			shown = append(shown, func() { id = a.add(opts, paths, content, stamp) })
+			shown = append(shown, func() { id = a.add(opts, paths, content, stamp, replaced) })
 			if table, ok := content.(*data.Table); ok && table.Rows > longest {
 				longest, front = table.Rows, func() { a.Activate(id) }
 			}
@@ -101,27 +105,31 @@ func (a *App) openAll(opts loaders.Options, lists [][]string) {
 	})
 }
 
-func (a *App) failToOpen(paths []string, err error) {
+func (a *App) failToOpen(paths []string, opts loaders.Options, err error) {
 	ambiguous, ok := errors.AsType[*loaders.ChoiceError](err)
-	if !ok || !a.Interactive() {
-		a.Fail(err)
+	if offer, needed := a.optionsFor(paths, opts, err); needed && a.Interactive() {
+		offer.Do()
+		return
+	} else if !ok || !a.Interactive() {
+		a.notices.add(&notice{text: err.Error(), err: err, offer: offer})
 		return
 	}
 	var choices []choice
 	for _, c := range ambiguous.Choices {
-		choices = append(choices, choice{c.Value, c.Detail, func() { a.openAll(c.Options, [][]string{paths}) }})
+		choices = append(choices, choice{c.Value, c.Detail, func() { a.openAll(c.Options, [][]string{paths}, "") }})
 	}
 	a.chooser.ask("Open "+open.Name(paths), sentence(ambiguous.Cause)+" Choose one:", choices)
 }
 
 // add shows a loaded dataset. One that is open already gets the new content, and keeps its views.
-func (a *App) add(opts loaders.Options, paths []string, content data.Dataset, stamp string) (id string) {
+func (a *App) add(opts loaders.Options, paths []string, content data.Dataset, stamp, replaced string) (id string) {
 	options, _ := json.Marshal(opts) // plain strings and numbers
 	entry := state.Dataset{Name: open.Name(paths), Kind: content.Kind(), Paths: paths, Options: options}
 	if opts.Array+opts.Series != "" {
 		entry.Name += " · " + opts.Array + opts.Series
 	}
 	a.store.Do(state.Command{Label: "Open " + entry.Name, Apply: func(w *state.Workspace) {
+		supersede(w, replaced, entry)
 		i := slices.IndexFunc(w.Datasets, func(d state.Dataset) bool { return sameSource(d, entry) })
 		if i < 0 {
 			entry.ID = w.Add(entry)

@@ -22,12 +22,13 @@ type notices struct {
 
 // notice is a message in the window's corner. An error stays until it is dismissed.
 type notice struct {
-	text      string
-	err       error
-	at        time.Time
-	dismissed bool
-	area      theme.Area
-	close     theme.Button
+	text        string
+	err         error
+	at          time.Time
+	dismissed   bool
+	area        theme.Area
+	close, take theme.Button
+	offer       theme.Action // a way out, if there is one
 }
 
 const (
@@ -78,11 +79,16 @@ func (a *App) layoutNotices(gtx layout.Context, space image.Rectangle) {
 
 func (a *App) noticeRow(n *notice) layout.Widget {
 	th := a.theme
+	offer := n.offer
+	offer.Do = func() {
+		n.dismissed = true
+		n.offer.Do()
+	}
 	mark := th.Icon(theme.IconCheck, th.Accent)
 	if n.err != nil {
 		mark = th.Icon(theme.IconWarning, th.Danger)
 	}
-	return theme.Spread(theme.Widgets(mark), theme.Pad(theme.SmallGap, 0, th.Label(n.text).Lines(8).Layout),
+	return theme.Spread(theme.Widgets(mark), theme.Pad(theme.SmallGap, 0, theme.Column(theme.SmallGap, th.Label(n.text).Lines(8).Layout, theme.If(n.offer.Do != nil, theme.Row(th.Button(&n.take, offer))))),
 		th.IconButton(&n.close, theme.Action{Name: "Dismiss", Icon: theme.IconClose, Do: func() { n.dismissed = true }}))
 }
 

@@ -4,6 +4,7 @@ package loaders
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,6 +26,13 @@ type Options struct {
 	Series    string    `json:"series,omitempty"`
 	Array     string    `json:"array,omitempty"`
 	Spacing   []float64 `json:"spacing,omitempty"`
+	Unit      string    `json:"unit,omitempty"`
+	// Orientation names the directions in which a volume's x, y and z rise, as in "RAS".
+	Orientation string `json:"orientation,omitempty"`
+	// Shape, Type and Offset describe bare samples.
+	Shape  []int  `json:"shape,omitempty"`
+	Type   string `json:"type,omitempty"`
+	Offset int64  `json:"offset,omitempty"`
 }
 
 // Match is how sure a format is of a source. The surest format reads it.
@@ -38,6 +46,17 @@ const (
 	Signature       // the content identifies it
 	Refined         // a special case of another format's signature
 )
+
+// SignatureIf returns Signature if a format found its own, and otherwise No.
+func SignatureIf(found bool) Match {
+	if found {
+		return Signature
+	}
+	return No
+}
+
+// ErrShapeNeeded ends the error of bare samples whose options do not describe them.
+var ErrShapeNeeded = errors.New("give the shape and the type, as in --shape 256,256,128 --type uint16")
 
 // Format reads one kind of file.
 type Format struct {

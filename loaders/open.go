@@ -23,6 +23,9 @@ func Open(ctx context.Context, opts Options, paths ...string) (data.Dataset, err
 		return nil, fmt.Errorf("%s: there are %d datasets here; name one of them", strings.Join(paths, ", "), len(groups))
 	}
 	dataset, err := groups[0].format.Load(ctx, groups[0].sources, opts)
+	if volume, ok := dataset.(*data.Volume); ok && err == nil {
+		err = applyGeometry(volume, opts)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", groups[0].paths[0], err)
 	}

@@ -103,6 +103,8 @@ type Workbench interface {
 	CloseDataset(datasetID string)
 	// OpenAction asks the user for files to open.
 	OpenAction() theme.Action
+	// OptionsAction asks how else to read a dataset.
+	OptionsAction(datasetID string) theme.Action
 	// Missing says why a dataset of the workspace could not be loaded, and LocateAction asks where it is.
 	Missing(datasetID string) error
 	LocateAction(datasetID string) theme.Action

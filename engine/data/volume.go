@@ -21,6 +21,11 @@ type Volume struct {
 	Affine           mgl64.Mat4 // from voxel index to world
 	Oriented         bool       // the world is RAS
 	Unit             string     // of the world, or "" if the file states none
+	Unspaced         bool       // the file gives no spacing, so 1 stands in
+	// Channels, if above 1, says that the frames come in sets of so many channels, one set for each time.
+	Channels int
+	// Notes tell the user what had to be assumed or changed in reading the file.
+	Notes []string
 }
 
 // NewVolume wraps samples as a volume with unit spacing. More samples than dims hold make more frames.
@@ -70,6 +75,7 @@ func (v *Volume) Info() []Field {
 		{"mean", stats.Mean},
 		{"centroid", [3]float64(stats.Centroid)},
 		{"nan_count", stats.NaNs},
+		{"notes", v.Notes},
 	}
 }
 

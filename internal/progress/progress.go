@@ -25,6 +25,9 @@ func Span(ctx context.Context, from, to float64) context.Context {
 	return With(ctx, func(fraction float64) { Report(ctx, from+fraction*(to-from)) })
 }
 
+// Quiet returns a context whose reports go nowhere, for a step whose progress is counted otherwise.
+func Quiet(ctx context.Context) context.Context { return With(ctx, func(float64) {}) }
+
 // Reader reports how much of size has been read from r, and fails once ctx is cancelled.
 func Reader(ctx context.Context, r io.Reader, size int64) io.Reader {
 	return &reader{ctx: ctx, source: r, size: max(size, 1)}

@@ -75,7 +75,7 @@ func probeSibling(path, extension string) (*loaders.Source, error) {
 	return src, nil
 }
 
-func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
+func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
 	h, samples, err := locate(sources[0])
 	if err != nil {
 		return nil, err
@@ -96,7 +96,8 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 		}
 	}
 	h.place(v)
-	return v, grid.ApplySpacing(v, opts.Spacing)
+	v.Unspaced = false
+	return v, nil
 }
 
 // locate finds the header and the file of samples, given either.

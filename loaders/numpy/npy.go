@@ -36,5 +36,5 @@ func loadNPY(ctx context.Context, sources []*loaders.Source, opts loaders.Option
 		return nil, err
 	}
 	v.Format = "npy"
-	return v, grid.ApplySpacing(v, opts.Spacing)
+	return v, nil
 }

@@ -58,7 +58,7 @@ func loadNPZ(ctx context.Context, sources []*loaders.Source, opts loaders.Option
 		return nil, fmt.Errorf("array %q: %w", chosen.name, err)
 	}
 	v.Format = "npz"
-	return v, grid.ApplySpacing(v, opts.Spacing)
+	return v, nil
 }
 
 func listMembers(files []*zip.File) ([]member, error) {

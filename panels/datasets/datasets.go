@@ -24,10 +24,10 @@ var Kind = panels.Kind{
 }
 
 type panel struct {
-	env     *panels.Env
-	list    theme.List
-	open    theme.Button
-	missing theme.States[string, [2]theme.Button]
+	env           *panels.Env
+	list          theme.List
+	open, options theme.Button
+	missing       theme.States[string, [2]theme.Button]
 }
 
 // entry is what the panel keeps for a dataset.
@@ -100,7 +100,7 @@ func (p *panel) details(dataset *panels.Dataset) []layout.Widget {
 	rows := []layout.Widget{theme.Pad(0, theme.Gap, th.Rule)}
 	fact := func(name, value string) {
 		rows = append(rows, theme.Pad(theme.Gap-2, 3, theme.Column(0,
-			th.Label(name).Faint().Size(11).Layout, th.Label(value).Lines(6).Layout)))
+			th.Label(name).Faint().Size(11).Layout, th.Label(value).Lines(12).Layout)))
 	}
 	fact("Source", dataset.Paths[0])
 	for _, field := range facts.Value {
@@ -108,7 +108,8 @@ func (p *panel) details(dataset *panels.Dataset) []layout.Widget {
 			fact(name, value)
 		}
 	}
-	return rows
+	options := p.env.OptionsAction(dataset.ID)
+	return append(rows, theme.If(!options.Disabled, theme.Pad(theme.Gap-2, theme.Gap, theme.Row(th.Button(&p.options, options)))))
 }
 
 // describe puts a field of `vitrine info` into words. An empty value leaves it out.
@@ -116,7 +117,9 @@ func describe(dataset data.Dataset, field data.Field) (name, value string) {
 	if volume, ok := dataset.(*data.Volume); ok {
 		switch field.Name {
 		case "spacing":
-			if volume.Unit == "" {
+			if volume.Unspaced {
+				return "Voxel size", "Not given in the file; 1 is assumed"
+			} else if volume.Unit == "" {
 				return "Voxel size", spell(field.Value, " × ") + " (the file gives no unit)"
 			}
 			return "Voxel size", spell(field.Value, " × ") + " " + volume.Unit
@@ -130,6 +133,8 @@ func describe(dataset data.Dataset, field data.Field) (name, value string) {
 				return "", ""
 			}
 			return "NaN voxels", spell(field.Value, "")
+		case "notes":
+			return "Note", strings.Join(volume.Notes, "\n")
 		case "dims", "frames", "centroid", "unit", "type":
 			return "", ""
 		}

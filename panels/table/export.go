@@ -45,7 +45,7 @@ func (p *panel) batches(ctx context.Context, result *query.Result, from, to int,
 	return func(yield func(*data.Table, error) bool) {
 		for first := from; first == from || first < to; first += step {
 			var batch *data.Table
-			err := p.env.GPU().Do(progress.With(ctx, func(float64) {}), func(ctx context.Context, _ *engine.Device) (err error) {
+			err := p.env.GPU().Do(progress.Quiet(ctx), func(ctx context.Context, _ *engine.Device) (err error) {
 				batch, err = result.Read(ctx, first, min(step, to-first), columns...)
 				return err
 			})

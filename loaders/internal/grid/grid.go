@@ -1,10 +1,9 @@
-// Package grid holds what the volume formats have in common: size checks, reading samples, and spacing.
+// Package grid holds what the volume formats have in common: size checks, reading samples, and geometry.
 package grid
 
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/bits"
 	"syscall"
 
@@ -38,8 +37,8 @@ func (l Layout) storedSize() int {
 	return l.Type.Size()
 }
 
-// size returns the number of bytes stored.
-func (l Layout) size() (int64, error) {
+// Size returns the number of bytes stored.
+func (l Layout) Size() (int64, error) {
 	size := uint64(l.storedSize())
 	for _, n := range []int{l.Dims[0], l.Dims[1], l.Dims[2], l.Frames, max(l.Channels, 1)} {
 		if n < 1 {
@@ -53,14 +52,17 @@ func (l Layout) size() (int64, error) {
 	return int64(size), nil
 }
 
+// ErrTooLarge ends the error of a volume that does not fit in memory.
+var ErrTooLarge = errors.New("crop or downsample it")
+
 func checkMemory(size int64) error {
 	var system syscall.Sysinfo_t
 	if err := syscall.Sysinfo(&system); err != nil {
 		return err
 	}
 	if memory := system.Totalram * uint64(system.Unit); uint64(size) > memory {
-		return fmt.Errorf("its samples take %s, and this machine has %s of memory; crop or downsample it",
-			humanize.IBytes(uint64(size)), humanize.IBytes(memory))
+		return fmt.Errorf("its samples take %s, and this machine has %s of memory: %w",
+			humanize.IBytes(uint64(size)), humanize.IBytes(memory), ErrTooLarge)
 	}
 	return nil
 }
@@ -74,6 +76,7 @@ func (l Layout) volume(samples []byte) *data.Volume {
 	}
 	v := data.NewVolume[uint8](l.Dims, nil)
 	v.Type, v.Frames, v.Samples = l.Type, l.Frames*max(l.Channels, 1), samples
+	v.Channels, v.Unspaced = l.Channels, true
 	if l.Channels > 1 {
 		v.Samples = make([]byte, len(samples))
 		size := l.Type.Size()
@@ -86,20 +89,4 @@ func (l Layout) volume(samples []byte) *data.Volume {
 		})
 	}
 	return v
-}
-
-// ApplySpacing gives v the user's spacing, if any: one number, or one an axis.
-func ApplySpacing(v *data.Volume, spacing []float64) error {
-	if len(spacing) == 0 {
-		return nil
-	}
-	if len(spacing) == 1 {
-		spacing = []float64{spacing[0], spacing[0], spacing[0]}
-	}
-	if least := min(spacing[0], spacing[1], spacing[len(spacing)-1]); len(spacing) != 3 || !(least > 0) ||
-		math.IsInf(spacing[0]+spacing[1]+spacing[2], 0) {
-		return fmt.Errorf("the spacing %v is not valid; give one positive number, or three for x, y and z", spacing)
-	}
-	v.SetSpacing([3]float64(spacing))
-	return nil
 }

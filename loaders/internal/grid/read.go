@@ -45,7 +45,7 @@ func Read(ctx context.Context, src *loaders.Source, offset int64, layout Layout)
 
 // ReadAt reads uncompressed samples, on all cores.
 func ReadAt(ctx context.Context, stored *io.SectionReader, layout Layout) (*data.Volume, error) {
-	size, err := layout.size()
+	size, err := layout.Size()
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func ReadAt(ctx context.Context, stored *io.SectionReader, layout Layout) (*data
 
 // ReadStream reads samples from a decompressor, and goes on to its end so that it tests its checksum.
 func ReadStream(ctx context.Context, stream io.Reader, layout Layout) (*data.Volume, error) {
-	size, err := layout.size()
+	size, err := layout.Size()
 	if err != nil {
 		return nil, err
 	}
@@ -101,14 +101,19 @@ func ReadStream(ctx context.Context, stream io.Reader, layout Layout) (*data.Vol
 	if _, err := io.CopyN(io.Discard, stream, piece); err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, gzip.ErrHeader) {
 		return nil, streamError(ctx, err)
 	}
-	err = eachPiece(ctx, samples, func(part []byte, _ int) error {
-		layout.makeLittleEndian(part)
+	return layout.finish(ctx, samples)
+}
+
+// finish wraps samples as they were stored.
+func (l Layout) finish(ctx context.Context, samples []byte) (*data.Volume, error) {
+	err := eachPiece(ctx, samples, func(part []byte, _ int) error {
+		l.makeLittleEndian(part)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return layout.volume(samples), nil
+	return l.volume(samples), nil
 }
 
 func eachPiece(ctx context.Context, samples []byte, body func(part []byte, at int) error) error {

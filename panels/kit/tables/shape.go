@@ -94,6 +94,8 @@ func Ungrouped(q query.Query) query.Query {
 func Title(e query.Expr) string {
 	if e.Alias != "" {
 		return e.Alias
+	} else if e.Op == query.OpColumn && e.Table == "" {
+		return e.Name
 	}
 	return e.String()
 }

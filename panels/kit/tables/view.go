@@ -160,6 +160,9 @@ func (v *View) ListingQuery() query.Query {
 		q = q.Where(selection.IsTrue())
 	}
 	if v.Now.Sort == "" {
+		for i := 0; len(v.Query.Order) == 0 && q.Take.IsZero() && i < len(q.Keys); i++ {
+			q = q.OrderBy(q.Keys[i].Asc()) // groups come in no order of their own
+		}
 		return q
 	}
 	sorted := query.Query{Source: query.Source{Query: &q, Alias: "result"}}

@@ -1,0 +1,114 @@
+package dicom
+
+import (
+	"context"
+	"errors"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/suyashkumar/dicom"
+	"github.com/suyashkumar/dicom/pkg/tag"
+
+	"vitrine/internal/parallel"
+	"vitrine/internal/progress"
+	"vitrine/loaders"
+	"vitrine/loaders/internal/grid"
+)
+
+// attributes is a data set, or an item of a sequence.
+type attributes []*dicom.Element
+
+// parse reads a file's attributes up to its pixels or, with a tag, up to that. On an error it returns those before it.
+func parse(ctx context.Context, src *loaders.Source, until tag.Tag) (found attributes, err error) {
+	defer parallel.Recover(&err)
+	content, err := src.Open(progress.Quiet(ctx))
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	size := src.Size
+	if src.Gzipped {
+		size = 1 << 40
+	}
+	options := []dicom.ParseOption{dicom.AllowMissingMetaElementGroupLength(), dicom.AllowUnknownSpecificCharacterSet(), dicom.SkipProcessingPixelDataValue()}
+	if until != tag.PixelData {
+		options = append(options, dicom.SkipPixelData())
+	}
+	parser, err := dicom.NewParser(content, size, nil, options...)
+	if err != nil {
+		return nil, err
+	}
+	found = parser.GetMetadata().Elements
+	for {
+		element, err := parser.Next()
+		if errors.Is(err, dicom.ErrorEndOfDICOM) || src.Gzipped && errors.Is(err, io.EOF) {
+			return found, nil
+		} else if err != nil {
+			return found, err
+		}
+		if found = append(found, element); element.Tag.Compare(until) >= 0 {
+			return found, nil
+		}
+	}
+}
+
+func (a attributes) value(t tag.Tag) any {
+	for _, element := range a {
+		if element.Tag == t && element.Value != nil {
+			return element.Value.GetValue()
+		}
+	}
+	return nil
+}
+
+func (a attributes) text(t tag.Tag) string {
+	texts, _ := a.value(t).([]string)
+	return strings.Trim(strings.Join(texts, `\`), " \x00")
+}
+
+func (a attributes) numbers(t tag.Tag) (numbers []float64) {
+	switch values := a.value(t).(type) {
+	case []float64:
+		return values
+	case []int:
+		for _, value := range values {
+			numbers = append(numbers, float64(value))
+		}
+		return numbers
+	}
+	// Some writers follow their locale, and put a comma for the point.
+	return grid.Numbers(strings.ReplaceAll(a.text(t), ",", "."))
+}
+
+// number returns the first number of an attribute, or else a default.
+func (a attributes) number(t tag.Tag, otherwise float64) float64 {
+	if numbers := a.numbers(t); len(numbers) > 0 && !math.IsNaN(numbers[0]) {
+		return numbers[0]
+	}
+	return otherwise
+}
+
+func (a attributes) count(t tag.Tag, otherwise int) int {
+	return grid.Count(a.number(t, float64(otherwise)))
+}
+
+// item returns an item of a sequence, or nothing.
+func (a attributes) item(t tag.Tag, index int) attributes {
+	items, _ := a.value(t).([]*dicom.SequenceItemValue)
+	if index >= len(items) {
+		return nil
+	}
+	elements, _ := items[index].GetValue().([]*dicom.Element)
+	return elements
+}
+
+// ofFrame returns a frame's attributes, the most particular first: an enhanced file keeps them in functional groups.
+func (a attributes) ofFrame(frame int) (flat attributes) {
+	for _, groups := range []attributes{a.item(tag.PerFrameFunctionalGroupsSequence, frame), a.item(tag.SharedFunctionalGroupsSequence, 0)} {
+		for _, group := range []tag.Tag{tag.PlanePositionSequence, tag.PlaneOrientationSequence, tag.PixelMeasuresSequence, tag.PixelValueTransformationSequence} {
+			flat = append(flat, groups.item(group, 0)...)
+		}
+	}
+	return append(append(flat, a...), a.item(tag.DetectorInformationSequence, 0)...)
+}

@@ -1,0 +1,102 @@
+package dicom
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/suyashkumar/dicom/pkg/tag"
+
+	"vitrine/engine/data"
+	"vitrine/internal/parallel"
+	"vitrine/internal/progress"
+	"vitrine/loaders/internal/grid"
+)
+
+func readSeries(ctx context.Context, files []file) (*data.Volume, error) {
+	const parseShare = 0.6
+	perFile := make([][]*picture, len(files))
+	err := parallel.Steps(progress.Span(ctx, 0, parseShare), len(files), func(i int) error {
+		whole, err := parse(ctx, files[i].Source, tag.PixelData)
+		if err == nil {
+			perFile[i], err = picturesOf(file{files[i].Source, whole})
+		}
+		if err != nil {
+			return damaged(files[i].Source, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	pictures := slices.Concat(perFile...)
+	first := pictures[0]
+	if slices.ContainsFunc(pictures, func(p *picture) bool { return p.shape != first.shape }) {
+		return nil, errors.New("its pictures differ in their kind of samples; export them as separate series")
+	}
+	s := arrange(pictures)
+	v, err := s.decode(progress.Span(ctx, parseShare, 1))
+	if err != nil {
+		return nil, err
+	}
+	v.Format, v.Notes = "dicom", s.notes
+	s.place(v)
+	if strings.Contains(first.text(tag.ImageType), "MOSAIC") {
+		v.Notes = append(v.Notes, "Each picture is a mosaic of many slices, and is shown as it is stored. A converter to NIfTI can take it apart.")
+	}
+	if colours := first.text(tag.PhotometricInterpretation); colours != "MONOCHROME2" && colours != "RGB" && colours != "" {
+		v.Notes = append(v.Notes, "The values are shown as they are stored ("+colours+").")
+	}
+	return v, nil
+}
+
+// decode keeps the stored integers where one scaling holds for all and no slice lies between two pictures.
+func (s *stack) decode(ctx context.Context) (*data.Volume, error) {
+	first := s.frames[0][0]
+	typ, err := grid.Integers(first.shape.SampleSize, first.signed)
+	if err != nil {
+		return nil, err
+	}
+	layout := grid.Layout{Dims: [3]int{first.shape.Width, first.shape.Height, len(s.slices)}, Frames: len(s.frames), Channels: first.shape.Components, Type: typ}
+	asStored := !slices.ContainsFunc(s.slices, func(b blend) bool { return b.toNext > 0 }) &&
+		!slices.ContainsFunc(slices.Concat(s.frames...), func(p *picture) bool {
+			return p.slope != first.slope || p.intercept != first.intercept || p.signed != first.signed
+		})
+	if !asStored {
+		layout.Type = data.SampleFloat32
+	}
+	count := len(s.slices) * len(s.frames)
+	v, err := grid.Assemble(ctx, layout, count, func(i int, samples []byte) (err error) {
+		pictures, b, slice := s.frames[i/len(s.slices)], s.slices[i%len(s.slices)], grid.Share(samples, i, count)
+		if asStored {
+			err = pictures[b.picture].decode(slice)
+		} else if err = pictures[b.picture].addTo(data.View[float32](slice), 1-b.toNext); err == nil && b.toNext > 0 {
+			err = pictures[b.picture+1].addTo(data.View[float32](slice), b.toNext)
+		}
+		if err != nil {
+			return fmt.Errorf("the file %s: %w", filepath.Base(pictures[b.picture].Path), err)
+		}
+		return nil
+	})
+	if err == nil && asStored {
+		v.Slope, v.Intercept = first.slope, first.intercept
+	}
+	return v, err
+}
+
+// addTo adds the picture's scaled values, times a weight.
+func (p *picture) addTo(sum []float32, weight float64) error {
+	stored, values := make([]byte, p.shape.Bytes()), make([]float64, len(sum))
+	typ, _ := grid.Integers(p.shape.SampleSize, p.signed) // the size was checked for the series
+	if err := p.decode(stored); err != nil {
+		return err
+	}
+	typ.Widen(values, stored)
+	for i, value := range values {
+		sum[i] += float32(weight * (value*p.slope + p.intercept))
+	}
+	return nil
+}

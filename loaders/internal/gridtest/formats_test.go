@@ -1,0 +1,252 @@
+package gridtest_test
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/klauspost/compress/zlib"
+
+	_ "vitrine/app/open" // registers the formats
+	"vitrine/engine/data"
+	"vitrine/internal/corpus"
+	"vitrine/loaders"
+	"vitrine/loaders/internal/gridtest"
+)
+
+func TestEveryVolumeOfTheCorpus(t *testing.T) { gridtest.CheckCorpus(t, "") }
+
+func TestThreeEncodingsOfAScanLandOnOnePlace(t *testing.T) {
+	want := gridtest.Open(t, loaders.Options{}, corpus.Path(t, "volumes/mgh.mgz"))
+	for _, name := range []string{"mha.mha", "nrrd.nhdr", "nrrd.raw.gz"} {
+		got := gridtest.Open(t, loaders.Options{}, corpus.Path(t, "volumes/"+name))
+		if !near(got.Affine[:], want.Affine[:]) || !bytes.Equal(got.Samples, want.Samples) {
+			t.Errorf("%s: %v, want %v", name, got.Affine, want.Affine)
+		}
+	}
+}
+
+func near(a, b []float64) bool {
+	return slices.EqualFunc(a, b, func(x, y float64) bool { return math.Abs(x-y) < 1e-3 })
+}
+
+func packed(order binary.ByteOrder, values ...any) string {
+	var out []byte
+	for _, value := range values {
+		out, _ = binary.Append(out, order, value)
+	}
+	return string(out)
+}
+
+func deflated(s string) string {
+	var out bytes.Buffer
+	w := zlib.NewWriter(&out)
+	_, _ = w.Write([]byte(s))
+	_ = w.Close()
+	return out.String()
+}
+
+func padded(s string, length int) string { return s + strings.Repeat("\x00", length-len(s)) }
+
+// ramp is a volume of 4 × 3 × 2 whose voxels count up from -5, 0.5 × 2 × 3 apart.
+var ramp = func() (samples []int16) {
+	for i := range 24 {
+		samples = append(samples, int16(i-5))
+	}
+	return samples
+}()
+
+// tiffOf writes pages of 4 × 3 signed 16-bit samples.
+func tiffOf(description string, samples []int16) string {
+	file := "II*\x00" + packed(binary.LittleEndian, uint32(8))
+	for page := range slices.Chunk(samples, 12) {
+		const directorySize = 2 + 10*12 + 4
+		at := uint32(len(file) + directorySize)
+		entries := [][4]uint32{
+			{256, 4, 1, 4}, {257, 4, 1, 3}, {258, 3, 1, 16}, {262, 3, 1, 1}, {270, 2, uint32(len(description) + 8), at + 40},
+			{273, 4, 1, at}, {279, 4, 1, 24}, {282, 5, 1, at + 24}, {283, 5, 1, at + 32}, {339, 3, 1, 2},
+		}
+		file += packed(binary.LittleEndian, uint16(len(entries)))
+		for _, e := range entries {
+			file += packed(binary.LittleEndian, uint16(e[0]), uint16(e[1]), e[2], e[3])
+		}
+		next := at + 40 + uint32(len(description)+8)
+		if &page[11] == &samples[len(samples)-1] {
+			next = 0
+		}
+		file += packed(binary.LittleEndian, next, page, []uint32{2, 1, 1, 2}) + padded(description, len(description)+8)
+	}
+	return file
+}
+
+// writings holds ramp in every format, as files by their names. The one to open is "a…", or else the folder.
+func writings() map[string]map[string]string {
+	little, big := packed(binary.LittleEndian, ramp), packed(binary.BigEndian, ramp)
+	text, base := strings.Trim(fmt.Sprint(ramp), "[]"), base64.StdEncoding.EncodeToString
+	nrrd := "NRRD0004\r\nType: short\r\ndimension: 3\r\nsizes: 4 3 2\r\nspacings: 0.5 2 3\r\n"
+	meta := "ObjectType = Image\nNDims = 3\nDimSize = 4 3 2\nElementSpacing = 0.5 2 3\nElementType = MET_SHORT\n"
+	legacy := "# vtk DataFile Version 3.0\n\n%s\n\ndataset STRUCTURED_POINTS\nDIMENSIONS %s\nSPACING 0.5 2 3\n%s 24\n%s\n%s\n"
+	vti := `<?xml version="1.0"?><VTKFile type="ImageData" %s><ImageData WholeExtent="0 3 0 2 0 1" Spacing="0.5 2 3">` +
+		`<Piece><PointData><DataArray type="Int16" Name="v" %s</DataArray></PointData></Piece></ImageData>%s</VTKFile>`
+	mrc := func(order binary.ByteOrder) string {
+		return padded(packed(order, []int32{4, 3, 2, 1, 0, 0, 0, 4, 3, 2}, []float32{2, 6, 6, 90, 90, 90}, []int32{1, 2, 3}), 1024)
+	}
+	scale := `{"multiscales": [{"axes": ["z", "y", "x"], "datasets": [{"path": "0", "coordinateTransformations": [{"scale": [3, 2, 0.5]}]}]}]}`
+	return map[string]map[string]string{
+		"nrrd raw":      {"aé 東.nrrd": nrrd + "endian: big\r\nencoding: raw\r\n\r\n" + big},
+		"nrrd gzipped":  {"a.nrrd.gz": nrrd + "encoding: raw\n\n" + little},
+		"nrrd text":     {"a.txt": "\ufeff" + nrrd + "encoding: ASCII\n\n" + strings.ReplaceAll(text, " ", ", ")},
+		"nrrd hex":      {"a.nrrd": nrrd + "encoding: hex\n\n" + hex.EncodeToString([]byte(little[:24])) + "\n" + hex.EncodeToString([]byte(little[24:]))},
+		"nrrd at end":   {"v.nhdr": nrrd + "encoding: raw\nbyte skip: -1\ndata file: v.raw\n", "v.raw": "junk" + little},
+		"nrrd numbered": {"a.nhdr": nrrd + "encoding: raw\ndata file: s%02d.bin 9 10 1\n", "s09.bin": little[:24], "s10.bin": little[24:]},
+		"mha zlib":      {"a.mha": meta + "CompressedData = True\nElementDataFile = LOCAL\n" + deflated(little)},
+		"mhd list":      {"a.mhd": meta + "ElementByteOrderMSB = True\nElementDataFile = LIST\none\ntwo\n", "one": big[:24], "two": big[24:]},
+		"mgh":           {"a.mgh.gz": padded(packed(binary.BigEndian, []int32{1, 4, 3, 2, 1, 4, 0}, int16(1), []float32{0.5, 2, 3, 1, 0, 0, 0, 1, 0, 0, 0, 1}), 284) + big},
+		"mrc unsigned":  {"a.map": mrc(binary.LittleEndian) + little + "trailing"},
+		"mrc big":       {"a.map.gz": mrc(binary.BigEndian) + big},
+		"vtk binary":    {"a.vtk": fmt.Sprintf(legacy, "BINARY", "4 3 2", "POINT_DATA", "SCALARS v short\nLOOKUP_TABLE default", big)},
+		"vtk cells":     {"a.vtk": fmt.Sprintf(legacy, "ASCII", "5 4 3", "CELL_DATA", "FIELD f 1\nv 1 24 short", text)},
+		"vti text":      {"a.vti": fmt.Sprintf(vti, "", `format="ascii">`+text, "")},
+		"vti raw": {"a.vti": fmt.Sprintf(vti, `header_type="UInt64" byte_order="BigEndian"`, `format="appended" offset="0">`,
+			"<AppendedData encoding=\"raw\">\n _"+packed(binary.BigEndian, uint64(48))+big+"</AppendedData>")},
+		"vti zlib": {"a.vti": fmt.Sprintf(vti, `compressor="vtkZLibDataCompressor"`, `format="binary">`+
+			base([]byte(packed(binary.LittleEndian, []uint32{1, 48, 0, uint32(len(deflated(little)))})))+base([]byte(deflated(little))), "")},
+		"zarr 2": {
+			".zattrs": scale, "0/0.0.0": deflated(big[:24]), "0/1.0.0": deflated(big[24:]),
+			"0/.zarray": `{"shape": [2, 3, 4], "chunks": [1, 3, 4], "dtype": ">i2", "compressor": {"id": "zlib"}}`,
+		},
+		"zarr 3 sharded": {
+			"zarr.json": `{"node_type": "group", "attributes": {"ome": ` + scale + `}}`,
+			"0/c/0/0/0": little + packed(binary.LittleEndian, []uint64{0, 24, 24, 24}),
+			"0/zarr.json": `{"node_type": "array", "shape": [2, 3, 4], "data_type": "int16", "chunk_grid": {"configuration": {"chunk_shape": [2, 3, 4]}},
+				"codecs": [{"name": "sharding_indexed", "configuration": {"chunk_shape": [1, 3, 4], "codecs": [{"name": "bytes"}]}}]}`,
+		},
+		"imagej":      {"a.tif.gz": tiffOf("ImageJ=1.5\nimages=2\nslices=2\nunit=micron\nspacing=3\n", ramp)},
+		"tiff slices": {"z10.tif": tiffOf("ImageJ=1.5\nunit=um\nspacing=3", ramp[12:]), "z9.tif": tiffOf("ImageJ=1.5\nunit=um\nspacing=3", ramp[:12])},
+		"ome": {"a.ome.tif": tiffOf(`<OME><Image><Pixels SizeX="4" SizeY="3" SizeZ="2" SizeC="1" SizeT="1" DimensionOrder="XYCZT"
+			PhysicalSizeX="0.5" PhysicalSizeY="2" PhysicalSizeZ="3000" PhysicalSizeZUnit="nm"><TiffData/></Pixels></Image></OME>`, ramp)},
+	}
+}
+
+func save(t testing.TB, files map[string]string) (path string) {
+	folder := t.TempDir()
+	path = folder
+	for name, content := range files {
+		gridtest.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o700))
+		if saved := gridtest.Save(t, folder, name, []byte(content)); name[0] == 'a' {
+			path = saved
+		}
+	}
+	return path
+}
+
+func TestOneVolumeInEveryFormat(t *testing.T) {
+	for name, files := range writings() {
+		t.Run(name, func(t *testing.T) {
+			v := gridtest.Open(t, loaders.Options{}, save(t, files))
+			if v.Dims != [3]int{4, 3, 2} || v.Frames != 1 || !near(v.Spacing[:], []float64{0.5, 2, 3}) || v.Unspaced || !slices.Equal(data.View[int16](v.Samples), ramp) {
+				t.Errorf("%v × %d, %v apart: %v", v.Dims, v.Frames, v.Spacing, data.View[int16](v.Samples))
+			}
+		})
+	}
+}
+
+func TestDamageIsAnErrorAndNeverACrash(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for name, files := range writings() {
+		t.Run(name, func(t *testing.T) {
+			path := save(t, files)
+			for file, content := range files {
+				target := filepath.Join(path, file)
+				if strings.HasPrefix(filepath.Base(path), "a") {
+					target = filepath.Join(filepath.Dir(path), file)
+				}
+				for range 40 {
+					damaged := []byte(content[:len(content)-random.IntN(2)*random.IntN(len(content))])
+					damaged[random.IntN(len(damaged))] = "\x00\xff9- "[random.IntN(5)]
+					gridtest.Must(t, os.WriteFile(target, damaged, 0o600))
+					if _, err := loaders.Open(t.Context(), loaders.Options{}, path); err != nil && strings.Contains(err.Error(), "runtime error") {
+						t.Fatalf("%v, from %q", err, damaged)
+					}
+				}
+				gridtest.Save(t, filepath.Dir(target), filepath.Base(target), []byte(content))
+			}
+		})
+	}
+}
+
+func TestChannelsAreNotSlices(t *testing.T) {
+	for name, files := range map[string]map[string]string{
+		"imagej": {"a.tif": tiffOf("ImageJ=1.5\nimages=4\nchannels=2\nslices=2\n", slices.Concat(ramp[:12], make([]int16, 12), ramp[12:], make([]int16, 12)))},
+		"nrrd": {"a.nrrd": "NRRD0004\ntype: short\nsizes: 2 4 3 2\nkinds: list domain domain domain\nencoding: text\n\n" +
+			strings.ReplaceAll(strings.Trim(fmt.Sprint(ramp), "[]")+" ", " ", " 0 ")},
+	} {
+		v := gridtest.Open(t, loaders.Options{}, save(t, files))
+		if v.Dims != [3]int{4, 3, 2} || v.Channels != 2 || !slices.Equal(data.View[int16](v.Frame(0)), ramp) || v.At(1, 1, 1, 1) != 0 {
+			t.Errorf("%s: %v with %d channels", name, v.Dims, v.Channels)
+		}
+	}
+	folder := save(t, map[string]string{"z1_c1.tif": tiffOf("", ramp[:12]), "z2_c1.tif": tiffOf("", ramp[:12]), "z1_c2.tif": tiffOf("", ramp[:12]), "z2_c2.tif": tiffOf("", ramp[:12])})
+	if lists := loaders.Split(loaders.Options{}, folder); len(lists) != 2 || !strings.HasSuffix(lists[0][1], "z2_c1.tif") {
+		t.Errorf("two channels of two slices were split into %q", lists)
+	}
+}
+
+func TestWorldsAreNamedOrLeftOpen(t *testing.T) {
+	samples := packed(binary.LittleEndian, ramp)
+	nrrd := "NRRD0004\ntype: short\nsizes: 4 3 2\nencoding: raw\nspace: %s\nspace origin: (1, 2, 3)\nspace directions: (1,0.001,0) (0, 1, 0) (0,0,1)\n\n" + samples
+	mrc := padded(packed(binary.LittleEndian, []int32{4, 3, 2, 1, 1, 0, 0, 3, 2, 4}, []float32{3, 4, 12, 90, 90, 90}, []int32{3, 1, 2}), 1024) + samples
+	for _, c := range []struct {
+		content  string
+		opts     loaders.Options
+		oriented bool
+		corner   mgl64.Vec3 // of the voxel 3, 2, 1
+	}{
+		{fmt.Sprintf(nrrd, "RAS"), loaders.Options{}, true, mgl64.Vec3{4, 4.003, 4}},
+		{fmt.Sprintf(nrrd, "left-posterior-superior"), loaders.Options{}, true, mgl64.Vec3{-4, -4.003, 4}},
+		{fmt.Sprintf(nrrd, "scanner-xyz"), loaders.Options{}, false, mgl64.Vec3{4, 4.003, 4}},
+		{mrc, loaders.Options{}, false, mgl64.Vec3{2, 2, 12}}, // its columns run along z, from 1
+		{samples, loaders.Options{As: data.KindVolume, Shape: []int{4, 3, 2}, Type: "int16", Spacing: []float64{2}, Orientation: "pil"}, true, mgl64.Vec3{-2, -6, -4}},
+	} {
+		v := gridtest.Open(t, c.opts, save(t, map[string]string{"a": c.content}))
+		if got := mgl64.TransformCoordinate(mgl64.Vec3{3, 2, 1}, v.Affine); v.Oriented != c.oriented || !near(got[:], c.corner[:]) {
+			t.Errorf("%.70q: the corner is at %v, not %v", c.content, got, c.corner)
+		}
+	}
+}
+
+func TestBareSamples(t *testing.T) {
+	samples := packed(binary.LittleEndian, ramp)
+	if v := gridtest.Open(t, loaders.Options{}, save(t, map[string]string{"a_4x3x2_int16.raw": samples})); v.At(0, 3, 2, 1) != 18 || !v.Unspaced {
+		t.Errorf("got %+v", v)
+	}
+	gridtest.Refused(t, save(t, map[string]string{"a.raw": samples}), "--shape")
+	gridtest.Refused(t, save(t, map[string]string{"a_4x3x2_uint8.raw": samples}), "24 bytes are left over")
+	gridtest.Refused(t, save(t, map[string]string{"a_4000x3000x2000_uint8.raw": samples}), "cut short")
+}
+
+func FuzzVolumes(f *testing.F) {
+	for _, files := range writings() {
+		for _, content := range files {
+			f.Add([]byte(content))
+		}
+	}
+	path := filepath.Join(f.TempDir(), "volume")
+	f.Fuzz(func(t *testing.T, content []byte) {
+		gridtest.Must(t, os.WriteFile(path, content, 0o600))
+		dataset, err := loaders.Open(t.Context(), loaders.Options{As: data.KindVolume}, path)
+		if v, ok := dataset.(*data.Volume); err == nil && ok && len(v.Samples) != v.Voxels()*v.Frames*v.Type.Size() {
+			t.Fatalf("%d bytes for %v × %d of %s", len(v.Samples), v.Dims, v.Frames, v.Type)
+		}
+	})
+}

@@ -1,0 +1,210 @@
+// Package tiff reads TIFF stacks through libtiff: plain, BigTIFF, ImageJ, OME, and folders of slices.
+package tiff
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"vitrine/engine/data"
+	"vitrine/internal/progress"
+	"vitrine/loaders"
+	"vitrine/loaders/internal/grid"
+)
+
+func init() {
+	loaders.Register(loaders.Format{Name: "TIFF", Kind: data.KindVolume, Key: sliceKey, Load: load, Match: func(src *loaders.Source) loaders.Match {
+		return loaders.SignatureIf(slices.Contains([]string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, string(src.Head[:min(len(src.Head), 4)])))
+	}})
+}
+
+var (
+	numbered = regexp.MustCompile(`[a-z]*\d+`)
+	channel  = regexp.MustCompile(`^(c|ch|chan|channel|w)\d`)
+	depth    = regexp.MustCompile(`(^|[^a-z])z\d`)
+	digits   = regexp.MustCompile(`\d+`)
+)
+
+// sliceKey gathers the files of one page whose names differ only in numbers, unless those count channels, or times beside z.
+func sliceKey(src *loaders.Source) string {
+	h, err := open(src.Path)
+	if err != nil {
+		return ""
+	}
+	defer h.close()
+	if _, isOME := parseOME(h.description()); !h.isLast() || isOME || imageJField(h.description(), "images") > 1 {
+		return ""
+	}
+	name := strings.ToLower(filepath.Base(src.Path))
+	return fmt.Sprint(filepath.Dir(src.Path), h.shape(), numbered.ReplaceAllStringFunc(name, func(part string) string {
+		if channel.MatchString(part) || part[0] == 't' && depth.MatchString(name) {
+			return part
+		}
+		return digits.ReplaceAllString(part, "#")
+	}))
+}
+
+// naturally orders names so that 9 comes before 10.
+func naturally(a, b *loaders.Source) int {
+	padded := func(src *loaders.Source) string {
+		return digits.ReplaceAllStringFunc(filepath.Base(src.Path), func(number string) string { return fmt.Sprintf("%020s", number) })
+	}
+	return strings.Compare(padded(a), padded(b))
+}
+
+// page is a picture in a file. An offset of 0 is the file's first.
+type page struct {
+	path   string
+	offset uint64
+}
+
+// stack is pages in the order of the volume: z runs fastest, then the channels, then time.
+type stack struct {
+	shape           shape
+	pages           []page
+	depth, channels int
+	spacing         []float64
+	unit            string
+	notes           []string
+}
+
+func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
+	sources = slices.SortedFunc(slices.Values(sources), naturally)
+	path := sources[0].Path
+	if sources[0].Gzipped {
+		file, err := unpacked(ctx, sources[0])
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		path = fmt.Sprint("/proc/self/fd/", file.Fd())
+	}
+	h, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer h.close()
+	s, description := &stack{shape: h.shape(), channels: 1}, h.description()
+	s.scale(h, description)
+	contiguous := imageJField(description, "images") > 1 && h.isLast() // as ImageJ writes past 4 GB
+	start, bigEndian := h.firstSampleAt(), h.isBigEndian()
+	if ome, isOME := parseOME(description); isOME {
+		err = s.fromOME(ome, path, opts)
+	} else if err = s.fromPages(h, path, sources[1:]); err == nil {
+		s.fold(description)
+	}
+	var v *data.Volume
+	if err == nil && contiguous {
+		v, err = s.readContiguous(ctx, sources[0], description, start, bigEndian)
+	} else if err == nil {
+		v, err = s.read(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	v.Format, v.Notes, v.Channels = "tiff", s.notes, s.channels*max(v.Channels, 1)
+	if s.spacing != nil {
+		grid.Place(v, grid.Axes(s.spacing), grid.Vector(nil), grid.Space{})
+		if v.Unit = s.unit; v.Dims[2] > 1 && (len(s.spacing) < 3 || s.spacing[2] == 0) {
+			v.Notes = append(v.Notes, "The file does not say how far apart its slices are; 1 is assumed.")
+		}
+	}
+	return v, nil
+}
+
+// unpacked returns a gzipped file's content as a file in memory, as libtiff needs to seek.
+func unpacked(ctx context.Context, src *loaders.Source) (*os.File, error) {
+	content, err := src.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	descriptor, err := unix.MemfdCreate("tiff", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(descriptor), src.Path)
+	const most = 16 << 30
+	if n, err := io.Copy(file, io.LimitReader(content, most)); err != nil || n == most {
+		return nil, errors.Join(cmp.Or(err, errors.New("it unpacks to more than 16 GB; unpack it first")), file.Close())
+	}
+	return file, nil
+}
+
+// listPages returns the offsets of a file's pages, from the one that h is at, and how many of them are of another shape.
+func listPages(h handle, like shape) (offsets []uint64, others int, err error) {
+	for {
+		if h.shape() == like {
+			offsets = append(offsets, h.offset())
+		} else if !h.isThumbnail() {
+			others++
+		}
+		if h.isLast() {
+			return offsets, others, nil
+		} else if !h.next() {
+			return nil, 0, errDamaged
+		}
+	}
+}
+
+func (s *stack) fromPages(h handle, path string, more []*loaders.Source) error {
+	offsets, others, err := listPages(h, s.shape)
+	for _, offset := range offsets {
+		s.pages = append(s.pages, page{path, offset})
+	}
+	for _, src := range more {
+		s.pages = append(s.pages, page{path: src.Path})
+	}
+	if s.depth = len(s.pages); others > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("Pages of another size or type than the first were left out: %d.", others))
+	}
+	return err
+}
+
+// read gives each core runs of pages, so that a file is seldom opened.
+func (s *stack) read(ctx context.Context) (*data.Volume, error) {
+	layout, err := s.shape.layout()
+	if err != nil {
+		return nil, err
+	}
+	layout.Dims[2], layout.Frames = s.depth, len(s.pages)/s.depth
+	runs, done := min(4*runtime.GOMAXPROCS(0), len(s.pages)), atomic.Int64{}
+	return grid.Assemble(progress.Quiet(ctx), layout, runs, func(run int, samples []byte) (err error) {
+		var h handle
+		opened := ""
+		defer func() {
+			if opened != "" {
+				h.close()
+			}
+		}()
+		for i := run * len(s.pages) / runs; i < (run+1)*len(s.pages)/runs; i++ {
+			p := s.pages[i]
+			if p.path != opened {
+				if opened != "" {
+					h.close()
+				}
+				opened = ""
+				if h, err = open(p.path); err != nil {
+					return fmt.Errorf("%s: %w", filepath.Base(p.path), err)
+				}
+				opened = p.path
+			}
+			if err := cmp.Or(ctx.Err(), h.read(cmp.Or(p.offset, h.offset()), s.shape, grid.Share(samples, i, len(s.pages)))); err != nil {
+				return fmt.Errorf("slice %d: %w", i+1, err)
+			}
+			progress.Report(ctx, float64(done.Add(1))/float64(len(s.pages)))
+		}
+		return nil
+	})
+}

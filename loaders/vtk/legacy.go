@@ -1,0 +1,132 @@
+package vtk
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+
+	"vitrine/engine/data"
+	"vitrine/loaders/internal/content"
+	"vitrine/loaders/internal/grid"
+)
+
+// legacy walks through the sections of a legacy file, and over their values.
+type legacy struct {
+	image
+	file     content.File
+	size, at int64
+	lines    *bufio.Reader
+	text     bool
+	onCells  bool
+	tuples   int
+}
+
+func (l *legacy) seek(to int64) {
+	l.at, l.lines = to, bufio.NewReader(io.NewSectionReader(l.file, to, max(l.size-to, 0)))
+}
+
+// words returns the next line, or nil at the end.
+func (l *legacy) words() []string {
+	line, err := l.lines.ReadString('\n')
+	if l.at += int64(len(line)); err != nil && line == "" {
+		return nil
+	}
+	return append(strings.Fields(line), "", "", "", "")
+}
+
+func scanLegacy(file content.File) (_ *image, err error) {
+	l := &legacy{file: file, image: image{steps: grid.Axes(nil)}}
+	if l.size, err = file.Seek(0, io.SeekEnd); err != nil {
+		return nil, err
+	}
+	l.seek(0)
+	l.words() // the version
+	l.words() // the title
+	for words := l.words(); words != nil; words = l.words() {
+		if err := l.section(words); err != nil {
+			return nil, err
+		}
+	}
+	return &l.image, nil
+}
+
+func (l *legacy) section(words []string) error {
+	numbers := append(grid.Numbers(strings.Join(words[1:], " ")), 0, 0, 0)
+	switch keyword := strings.ToUpper(words[0]); keyword {
+	case "ASCII":
+		l.text = true
+	case "DATASET":
+		if !strings.EqualFold(words[1], "STRUCTURED_POINTS") {
+			return notAGrid(words[1])
+		}
+	case "DIMENSIONS":
+		l.points = [3]int{grid.Count(numbers[0]), grid.Count(numbers[1]), grid.Count(numbers[2])}
+	case "SPACING", "ASPECT_RATIO":
+		l.steps = grid.Axes(numbers)
+	case "ORIGIN":
+		l.origin = grid.Vector(numbers)
+	case "POINT_DATA", "CELL_DATA":
+		l.onCells, l.tuples = keyword == "CELL_DATA", int(min(max(numbers[0], 0), 1<<40))
+	case "SCALARS":
+		if start, next := l.at, l.words(); next == nil || !strings.EqualFold(next[0], "LOOKUP_TABLE") {
+			l.seek(start)
+		}
+		return l.values(words[1], words[2], max(grid.Count(numbers[2]), 1), l.tuples)
+	case "COLOR_SCALARS":
+		return l.values(words[1], l.colorType(), grid.Count(numbers[1]), l.tuples)
+	case "LOOKUP_TABLE":
+		return l.values("", l.colorType(), 4, grid.Count(numbers[1]))
+	case "VECTORS", "NORMALS":
+		return l.values(words[1], words[2], 3, l.tuples)
+	case "TENSORS":
+		return l.values(words[1], words[2], 9, l.tuples)
+	default:
+		// An array of a FIELD: its name, components, tuples and type.
+		if _, err := grid.TypeNamed(words[3]); err == nil && grid.Count(numbers[0]) > 0 {
+			return l.values(words[0], words[3], grid.Count(numbers[0]), grid.Count(numbers[1]))
+		}
+	}
+	return nil
+}
+
+func (l *legacy) colorType() string {
+	if l.text {
+		return "float"
+	}
+	return "unsigned_char"
+}
+
+// values passes over an array, and notes it if it has a name and covers the grid.
+func (l *legacy) values(name, typeName string, components, tuples int) error {
+	typ, err := grid.TypeNamed(typeName)
+	if err != nil || components < 1 || components > 1<<16 || tuples < 0 {
+		return fmt.Errorf("its array %q of %d × %q cannot be read", name, components, typeName)
+	}
+	start, count := l.at, int64(components)*int64(tuples)
+	if !l.text {
+		l.seek(start + count*int64(typ.Size()))
+	}
+	for l.text && count > 0 {
+		words := l.words()
+		if words == nil {
+			break
+		}
+		count -= int64(len(words) - 4)
+	}
+	if decoded, err := url.PathUnescape(name); err == nil {
+		name = decoded
+	}
+	if name != "" && tuples == l.tuples {
+		l.arrays = append(l.arrays, array{name, typeName, components, l.onCells, func(ctx context.Context, layout grid.Layout) (*data.Volume, error) {
+			stored := io.NewSectionReader(l.file, start, max(l.size-start, 0))
+			if layout.BigEndian = true; l.text {
+				return grid.ReadText(ctx, stored, layout)
+			}
+			return grid.ReadAt(ctx, stored, layout)
+		}})
+	}
+	return nil
+}

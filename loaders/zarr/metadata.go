@@ -1,0 +1,155 @@
+package zarr
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+
+	"vitrine/engine/data"
+	"vitrine/loaders/internal/grid"
+)
+
+// metadata describes an array. Zarr 2's is brought into the terms of Zarr 3.
+type metadata struct {
+	NodeType  string `json:"node_type"`
+	Shape     []int
+	DataType  any     `json:"data_type"`
+	FillValue any     `json:"fill_value"`
+	Grid      codec   `json:"chunk_grid"`
+	Keys      codec   `json:"chunk_key_encoding"`
+	Codecs    []codec `json:"codecs"`
+}
+
+// codec is any named and configured part of the metadata.
+type codec struct {
+	Name          string
+	Configuration configuration
+}
+
+type configuration struct {
+	ChunkShape    []int `json:"chunk_shape"`
+	Separator     string
+	Endian        string
+	Order         []int
+	Codecs        []codec
+	IndexCodecs   []codec `json:"index_codecs"`
+	IndexLocation string  `json:"index_location"`
+}
+
+var errNoArray = errors.New("it holds no Zarr array")
+
+func readMetadata(folder string) (m metadata, err error) {
+	if err = readJSON(&m, folder, "zarr.json"); errors.Is(err, fs.ErrNotExist) {
+		m, err = readVersion2(folder)
+	}
+	switch chunk := m.Grid.Configuration.ChunkShape; {
+	case errors.Is(err, fs.ErrNotExist) || err == nil && m.NodeType != "array":
+		return m, errNoArray
+	case err != nil:
+		return m, fmt.Errorf("its metadata is damaged: %w", err)
+	case len(m.Shape) == 0 || len(chunk) != len(m.Shape) || slices.Min(chunk) < 1:
+		return m, errors.New("its metadata is damaged: the chunks do not suit the shape")
+	}
+	return m, nil
+}
+
+func readVersion2(folder string) (m metadata, err error) {
+	var old struct {
+		Shape, Chunks []int
+		Dtype, Order  string
+		FillValue     any    `json:"fill_value"`
+		Separator     string `json:"dimension_separator"`
+		Compressor    *struct{ ID string }
+		Filters       []struct{ ID string }
+	}
+	if err := readJSON(&old, folder, ".zarray"); err != nil {
+		return m, err
+	}
+	m = metadata{NodeType: "array", Shape: old.Shape, DataType: old.Dtype, FillValue: old.FillValue}
+	m.Grid.Configuration.ChunkShape, m.Keys = old.Chunks, codec{"v2", configuration{Separator: old.Separator}}
+	if old.Order == "F" {
+		order := make([]int, len(old.Shape))
+		for i := range order {
+			order[i] = len(order) - 1 - i
+		}
+		m.Codecs = append(m.Codecs, codec{"transpose", configuration{Order: order}})
+	}
+	if len(old.Dtype) >= 3 {
+		size, _ := strconv.Atoi(old.Dtype[2:])
+		if kind, known := map[byte]string{'u': "uint", 'i': "int", 'f': "float", 'b': "uint"}[old.Dtype[1]]; known {
+			m.DataType = fmt.Sprint(kind, 8*size)
+		}
+		m.Codecs = append(m.Codecs, codec{"bytes", configuration{Endian: map[byte]string{'>': "big"}[old.Dtype[0]]}})
+	}
+	for _, filter := range old.Filters {
+		m.Codecs = append(m.Codecs, codec{Name: filter.ID})
+	}
+	if old.Compressor != nil {
+		m.Codecs = append(m.Codecs, codec{Name: old.Compressor.ID})
+	}
+	return m, nil
+}
+
+// key returns the name of a chunk's file.
+func (m metadata) key(chunk []int) string {
+	parts, separator := []string{"c"}, cmp.Or(m.Keys.Configuration.Separator, "/")
+	if m.Keys.Name == "v2" {
+		parts, separator = nil, cmp.Or(m.Keys.Configuration.Separator, ".")
+	}
+	for _, index := range chunk {
+		parts = append(parts, strconv.Itoa(index))
+	}
+	return strings.Join(parts, separator)
+}
+
+func (m metadata) layout(axes []axis) (layout grid.Layout, err error) {
+	name := strings.Replace(fmt.Sprint(m.DataType), "bool", "uint8", 1)
+	if name == "float16" {
+		name, layout.Packing = "float32", grid.Half
+	}
+	if layout.Type, err = grid.TypeNamed(name); err != nil {
+		return layout, err
+	}
+	lengths := slices.Clone(m.Shape)
+	slices.Reverse(lengths)
+	spatial := min(spatialAxes(axes), len(lengths))
+	layout.Shape(slices.Concat(lengths[:spatial], []int{1, 1}[:3-spatial], lengths[spatial:]))
+	for codecs := m.Codecs; len(codecs) > 0; codecs = slices.Concat(codecs[0].Configuration.Codecs, codecs[1:]) {
+		layout.BigEndian = layout.BigEndian || codecs[0].Configuration.Endian == "big"
+	}
+	return layout, nil
+}
+
+// fill returns the stored sample that stands for a chunk that was never written.
+func (m metadata) fill(layout grid.Layout) ([]byte, error) {
+	if layout.Packing != nil {
+		return map[bool][]byte{false: {0, 0}, true: {0, 0x7e}}[m.FillValue == "NaN"], nil
+	}
+	text := "0"
+	switch value := m.FillValue.(type) {
+	case float64:
+		text = strconv.FormatFloat(value, 'f', -1, 64)
+	case string:
+		text = value
+	case bool:
+		text = map[bool]string{false: "0", true: "1"}[value]
+	}
+	sample, err := grid.ParseSample(layout.Type, text)
+	if layout.BigEndian {
+		slices.Reverse(sample)
+	}
+	return sample, err
+}
+
+// channels returns the length of the axis just before those in space, if it counts channels.
+func (m metadata) channels(axes []axis, v *data.Volume) int {
+	at := len(m.Shape) - spatialAxes(axes) - 1
+	if len(axes) == 0 && len(m.Shape) == 5 || at >= 0 && at < len(axes) && (axes[at].Type == "channel" || axes[at].Name == "c") {
+		return m.Shape[at]
+	}
+	return v.Channels
+}
