@@ -74,7 +74,7 @@ func Sniff(src *loaders.Source, opts loaders.Options) (*File, error) {
 			best, records, file.dialect = score, split, d
 		}
 	}
-	if best == 0 && len(candidates) > 1 { // one column
+	if best == 0 && len(candidates) > 1 && len(records) > 0 { // one column
 		if file.delimiter = ','; !strings.Contains(records[0].fields[0], ",") && allAreNumbers(records[1:]) {
 			file.delimiter = ';'
 		}
