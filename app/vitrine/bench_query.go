@@ -63,17 +63,21 @@ func (w queryWorkload) run(ctx context.Context, b *bench) error {
 	runtime.GC() // of the tables on the host
 	session.KeepLookups = w.keep
 	// The bound falls to below every value, so the last run of the brush has the result of the heatmap.
-	left := 2 * (1 + benchRuns)
+	warmUps := 100
+	if b.dev.Info.Software {
+		warmUps = 2
+	}
+	left := 1 + warmUps + 1 + benchRuns
 	once := func() (any, error) {
 		left--
-		rows, err := session.Fetch(ctx, q, query.Params{"bound": 0.02*float64(left) - 0.01})
+		rows, err := session.Fetch(ctx, q, query.Params{"bound": (float64(left) - 0.5) / 1000})
 		if err != nil {
 			return nil, err
 		}
 		return w.check(rows), nil
 	}
 	// A first round brings the GPU's clock up, and lets the pieces grow to their size.
-	if _, _, err := b.sample(benchRuns, once); err != nil {
+	if _, _, err := b.sample(warmUps, once); err != nil {
 		return err
 	}
 	return b.measure(once)
@@ -92,6 +96,9 @@ func benchLoadTables(ctx context.Context, b *bench) error {
 		}
 		times, rows = append(times, time.Since(start)), session.Table("edges").Rows
 		session.Release()
+		if err := b.dev.Finish(); err != nil {
+			return err
+		}
 	}
 	slices.Sort(times[1:])
 	return b.report(times[1+benchRuns/2], rows)

@@ -84,12 +84,16 @@ func runningCounts(counts []uint32) (total uint32) {
 // mark makes a selection for each span.
 func (r *run) mark(s *scan, step string) (parts []listPart, err error) {
 	k := newKernel(s.root, "query/filter.glsl")
-	k.define("SOFTWARE", flag(r.dev.Info.Software))
+	k.define("SOFTWARE", r.dev.Info.Software)
 	k.define("THREADS", r.markThreads(s.root.table.Rows))
-	k.block("bool keep(uint row)", func() {
-		k.require(s.filter, "return false")
-		k.line("return true;")
-	})
+	screening := screening(s.filter)
+	k.define("HAS_KEEP", flag(screening < len(s.filter)))
+	for i, conditions := range [][]*term{s.filter[:screening], s.filter[screening:]} {
+		k.block([]string{"bool screen(uint row)", "bool keep(uint row)"}[i], func() {
+			k.require(conditions, "return false")
+			k.line("return true;")
+		})
+	}
 	l, err := r.prepare(k, 32, step)
 	if err != nil {
 		return nil, err
@@ -108,6 +112,17 @@ func (r *run) mark(s *scan, step string) (parts []listPart, err error) {
 		parts = append(parts, listPart{rows: rows, selection: selection})
 	}
 	return parts, nil
+}
+
+// screening counts the first conditions that read nothing more than the very first.
+func screening(conditions []*term) int {
+	unread := func(from read) bool { return !slices.Contains(conditions[0].reads, from) }
+	for i, c := range conditions {
+		if slices.ContainsFunc(c.reads, unread) {
+			return i
+		}
+	}
+	return len(conditions)
 }
 
 // markThreads gives a tile more threads where there are too few tiles to keep a GPU busy.
@@ -185,10 +200,10 @@ func (r *run) maskOf(l *link, conditions []condition) (*term, error) {
 	}
 	mask := &store{}
 	mask.add(parts[0].selection, l.table.Rows)
-	return derive(conditionFacts, func(k *kernel) value {
+	return &term{facts: conditionFacts, reads: []read{{link: l}}, emit: func(k *kernel) value {
 		row := l.row(k)
 		return value{k.declare("bool", "%s", fullField(repBool).load(k.at(mask, linked, row.v))), row.null}
-	}), nil
+	}}, nil
 }
 
 func describe(conditions []condition) (text string) {

@@ -119,8 +119,8 @@ const (
 func (g *grouping) run(title string) error {
 	rows, combinations := g.rows.root.table.Rows, g.layout.combinations(0)
 	g.layout.dense = combinations <= min(max(denseSlots, denseRatio*rows), g.r.bufferBytes()/4/g.measureWords)
-	most := g.r.bufferBytes() / 4 / g.slotWords()
-	if most < 1 || !g.layout.dense && most < maxProbes {
+	most := min(g.r.bufferBytes(), scatterBytes) / 4 / g.slotWords()
+	if !g.layout.dense && most < maxProbes {
 		return errors.New("the groups have too many keys and measures for this device")
 	}
 	title += map[bool]string{true: fmt.Sprintf(", in %d slots", combinations), false: ", in a hash table"}[g.layout.dense]
@@ -160,7 +160,7 @@ func floorPower(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
 var errCrowded = errors.New("the hash table is full")
 
 // fill adds a chunk of slots for one part of the keys. A hash table that runs out of room is made again larger,
-// and at the size of a buffer as two parts.
+// and past the most slots as two parts.
 func (g *grouping) fill(passes []pass, part [2]uint32, slots, most int) error {
 	made := g.slots.table
 	if made.Rows+slots > MaxRows || part[0] == 1<<32-1 {

@@ -91,7 +91,9 @@ func (l *link) missing(k *kernel) string {
 }
 
 func (l *link) matches() *term {
-	return derive(conditionFacts, func(k *kernel) value { return value{k.declare("bool", "!%s", l.missing(k)), never} })
+	return &term{facts: conditionFacts, reads: []read{{link: l}}, emit: func(k *kernel) value {
+		return value{k.declare("bool", "!%s", l.missing(k)), never}
+	}}
 }
 
 // byRow makes the link look up the row with that index.

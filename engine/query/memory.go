@@ -14,6 +14,10 @@ const (
 	spareBytes   = 256 << 20
 )
 
+// scatterBytes bounds the memory that one pass reads or writes at random. Over much more than that, a GPU's address
+// translation misses its cache at every access, which costs more than a further pass.
+const scatterBytes = 256 << 20
+
 // take returns a buffer of at least size bytes, whose content is undefined.
 func (s *Session) take(size int) (*engine.Buffer, error) {
 	if size <= spareBytes {

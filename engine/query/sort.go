@@ -82,8 +82,10 @@ func (r *run) sortRows(s *scan, list rowList, keys []*term, orders []Order, step
 	}
 	result := rowList{count: list.count, order: &sorted{radix.from, field{offset: 32 * len(words), bits: 32, rep: repInt}}}
 	for _, part := range list.parts {
-		if part.items.rows() > 0 {
-			result.parts = append(result.parts, listPart{items: span{0, list.count}, rows: part.rows})
+		from := s.root.table.store.chunkOf(part.rows.first)
+		window := engine.Groups(from.rows, engine.Groups(from.buffer.Size(), scatterBytes))
+		for first := part.rows.first; first < part.rows.end && part.items.rows() > 0; first += window {
+			result.parts = append(result.parts, listPart{items: span{0, list.count}, rows: span{first, first + window}.clip(part.rows)})
 		}
 	}
 	return result, nil

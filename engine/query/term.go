@@ -130,7 +130,7 @@ type term struct {
 	fallible bool
 }
 
-// read is the use of a column.
+// read is the use of a column or, with none, of the row that a link finds.
 type read struct {
 	link   *link
 	column *column

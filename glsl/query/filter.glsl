@@ -1,34 +1,52 @@
-// Makes a selection of the rows for which keep is true, a tile to a work group.
+// Makes a selection of the rows that pass both screen and keep, a tile to a work group.
 // It leaves each tile's own count, which the host turns into a running one.
 #include "query/selection.glsl"
 
 layout(local_size_x = THREADS) in;
 layout(std430) restrict writeonly buffer Selection { uint selection[]; };
 
+const uint ROWS_EACH = TILE_ROWS / THREADS;
+
 uniform uint first, count; // of this piece, within the span
 
 shared uint words[TILE_WORDS];
 
+bool screen(uint row);
 bool keep(uint row);
 
-void main() {
-    uint thread = gl_LocalInvocationID.x, start = gl_WorkGroupID.x * TILE_ROWS, bits = 0u;
-#if SOFTWARE
-    for (uint bit = 0u; bit < 32u; bit++) {
-        uint i = start + thread * 32u + bit;
-        if (i < count) bits |= uint(keep(spanFirst + first + i)) << bit;
+// The nth of this thread's rows in the tile. On a GPU, the loads of neighbouring threads merge if their rows adjoin.
+uint own(uint n) {
+    return SOFTWARE ? gl_LocalInvocationID.x * ROWS_EACH + n : n * THREADS + gl_LocalInvocationID.x;
+}
+
+// Returns a bit for each of this thread's rows. All are screened first, so that those loads need not wait for one another.
+uint test(uint start) {
+    uint bits = 0u;
+    for (uint n = 0u; n < ROWS_EACH; n++) {
+        uint i = start + own(n);
+        bits |= (uint(screen(spanFirst + first + min(i, count - 1u))) & uint(i < count)) << n;
     }
-#else
-    // Neighbouring threads read neighbouring rows, so that their loads merge.
-    if (thread < TILE_WORDS) words[thread] = 0u;
-    barrier();
-    for (uint i = thread; i < TILE_ROWS && start + i < count; i += THREADS) {
-        if (keep(spanFirst + first + start + i)) atomicOr(words[i >> 5], 1u << (i & 31u));
+#if HAS_KEEP
+    // With few rows left a thread goes straight to them. With many it stays in step with its neighbours.
+    uint left = SOFTWARE || bitCount(bits) <= ROWS_EACH / 8u ? bits : ~0u >> 32u - ROWS_EACH;
+    for (; left != 0u; left &= left - 1u) {
+        uint n = findLSB(left);
+        if ((bits >> n & 1u) != 0u && !keep(spanFirst + first + start + own(n))) bits ^= 1u << n;
     }
-    barrier();
-    bits = words[thread % TILE_WORDS];
-    barrier();
 #endif
+    return bits;
+}
+
+void main() {
+    uint thread = gl_LocalInvocationID.x, start = gl_WorkGroupID.x * TILE_ROWS, bits = test(start);
+    if (!SOFTWARE) {
+        if (thread < TILE_WORDS) words[thread] = 0u;
+        barrier();
+        for (; bits != 0u; bits &= bits - 1u) atomicOr(words[own(findLSB(bits)) / 32u], 1u << thread % 32u);
+        barrier();
+        bits = words[thread % TILE_WORDS];
+        barrier();
+    }
     uint upTo = uint(bitCount(bits));
     for (uint reach = 1u; reach < TILE_WORDS; reach <<= 1) {
         if (thread < TILE_WORDS) words[thread] = upTo;
