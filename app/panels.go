@@ -2,6 +2,7 @@ package app
 
 import (
 	"vitrine/panels"
+	"vitrine/panels/cluster"
 	"vitrine/panels/datasets"
 	"vitrine/panels/heatmap"
 	"vitrine/panels/iso"
@@ -17,4 +18,5 @@ var kinds = []panels.Kind{
 	iso.Kind,
 	slice.Axial, slice.Coronal, slice.Sagittal,
 	query.Kind, table.Kind, heatmap.Kind,
+	cluster.Kind,
 }
