@@ -1,7 +1,9 @@
 package dicom
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
 	"math"
@@ -19,9 +21,10 @@ import (
 // attributes is a data set, or an item of a sequence.
 type attributes []*dicom.Element
 
-// parse reads a file's attributes up to its pixels or, with a tag, up to that. On an error it returns those before it.
+const unknownSize = 1 << 40
+
+// parse reads a file's attributes up to one with a tag. On an error it returns those before it.
 func parse(ctx context.Context, src *loaders.Source, until tag.Tag) (found attributes, err error) {
-	defer parallel.Recover(&err)
 	content, err := src.Open(progress.Quiet(ctx))
 	if err != nil {
 		return nil, err
@@ -29,8 +32,13 @@ func parse(ctx context.Context, src *loaders.Source, until tag.Tag) (found attri
 	defer content.Close()
 	size := src.Size
 	if src.Gzipped {
-		size = 1 << 40
+		size = unknownSize
 	}
+	return parseStream(content, size, until)
+}
+
+func parseStream(content io.Reader, size int64, until tag.Tag) (found attributes, err error) {
+	defer parallel.Recover(&err)
 	options := []dicom.ParseOption{dicom.AllowMissingMetaElementGroupLength(), dicom.AllowUnknownSpecificCharacterSet(), dicom.SkipProcessingPixelDataValue()}
 	if until != tag.PixelData {
 		options = append(options, dicom.SkipPixelData())
@@ -42,7 +50,7 @@ func parse(ctx context.Context, src *loaders.Source, until tag.Tag) (found attri
 	found = parser.GetMetadata().Elements
 	for {
 		element, err := parser.Next()
-		if errors.Is(err, dicom.ErrorEndOfDICOM) || src.Gzipped && errors.Is(err, io.EOF) {
+		if errors.Is(err, dicom.ErrorEndOfDICOM) || size == unknownSize && errors.Is(err, io.EOF) {
 			return found, nil
 		} else if err != nil {
 			return found, err
@@ -111,4 +119,21 @@ func (a attributes) ofFrame(frame int) (flat attributes) {
 		}
 	}
 	return append(append(flat, a...), a.item(tag.DetectorInformationSequence, 0)...)
+}
+
+// parseHead is the quick way through the usual file: a short header, and then one picture's plain samples up to the end.
+// It returns where those begin, or 0 for any other file.
+func parseHead(src *loaders.Source) (found attributes, samplesAt int64) {
+	for _, opening := range []string{"\xe0\x7f\x10\x00OW\x00\x00", "\xe0\x7f\x10\x00"} { // with an explicit VR, and without
+		at := bytes.LastIndex(src.Head, []byte(opening))
+		start := at + len(opening) + 4
+		if src.Gzipped || at < 0 || start > len(src.Head) || int64(start)+int64(binary.LittleEndian.Uint32(src.Head[start-4:])) != src.Size {
+			continue
+		}
+		found, err := parseStream(bytes.NewReader(src.Head), int64(at), tag.PixelData)
+		if err == nil && found.count(tag.NumberOfFrames, 1) == 1 && found.count(tag.SamplesPerPixel, 1) == 1 && found.count(tag.BitsAllocated, 0) >= 8 {
+			return found, int64(start)
+		}
+	}
+	return nil, 0
 }

@@ -37,10 +37,11 @@ func match(src *loaders.Source) loaders.Match {
 	return loaders.SignatureIf(head[0] == 8 && head[1] == 0 && head[3] == 0 && head[7] == 0 && bytes.Contains(head, []byte("1.2.840.10008.")))
 }
 
-// file is one file of a series, and its attributes up to the size of its pictures.
+// file is one file of a series.
 type file struct {
 	*loaders.Source
 	attributes
+	samplesAt int64 // where its plain samples lie, if they were left in the file
 }
 
 func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
@@ -72,8 +73,12 @@ func filesBeside(folder string) (sources []*loaders.Source) {
 func survey(ctx context.Context, sources []*loaders.Source) ([]file, error) {
 	files := make([]file, len(sources))
 	err := parallel.Steps(ctx, len(sources), func(i int) error {
-		found, err := parse(ctx, sources[i], tag.Columns)
-		files[i] = file{sources[i], found}
+		var err error
+		found, samplesAt := parseHead(sources[i])
+		if samplesAt == 0 {
+			found, err = parse(ctx, sources[i], tag.Columns)
+		}
+		files[i] = file{sources[i], found, samplesAt}
 		const directory, reports = "1.2.840.10008.1.3.10", "1.2.840.10008.5.1.4.1.1.88."
 		if class := found.text(tag.MediaStorageSOPClassUID); err == nil || class == directory || strings.HasPrefix(class, reports) {
 			return nil

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -32,7 +33,10 @@ type picture struct {
 
 func picturesOf(f file) (pictures []*picture, err error) {
 	pixels, ok := f.value(tag.PixelData).(dicom.PixelDataInfo)
-	if !ok {
+	plainBytes := int64(len(pixels.UnprocessedValueData))
+	if f.samplesAt > 0 {
+		plainBytes = f.Size - f.samplesAt
+	} else if !ok {
 		return nil, errors.New("it has no pixel data of whole numbers")
 	}
 	bits, count := f.count(tag.BitsAllocated, 0), max(f.count(tag.NumberOfFrames, 1), 1)
@@ -41,12 +45,12 @@ func picturesOf(f file) (pictures []*picture, err error) {
 		return nil, fmt.Errorf("it claims %d × %d pixels of %d × %d bits", shape.Width, shape.Height, shape.Components, bits)
 	}
 	streams := framesOf(pixels, count)
-	if needed := float64(count) * float64(shape.Bytes()/shape.SampleSize*bits) / 8; !pixels.IsEncapsulated && float64(len(pixels.UnprocessedValueData)) < needed ||
+	if needed := float64(count) * float64(shape.Bytes()/shape.SampleSize*bits) / 8; !pixels.IsEncapsulated && float64(plainBytes) < needed ||
 		pixels.IsEncapsulated && len(streams) != count {
 		return nil, fmt.Errorf("its pixel data does not hold %d whole frames", count)
 	}
 	for i := range count {
-		p := &picture{file: file{f.Source, f.ofFrame(i)}, index: i, shape: shape, stored: pixels.UnprocessedValueData, compressed: pixels.IsEncapsulated}
+		p := &picture{file: file{f.Source, f.ofFrame(i), f.samplesAt}, index: i, shape: shape, stored: pixels.UnprocessedValueData, compressed: pixels.IsEncapsulated}
 		p.signed, p.intercept = f.count(tag.PixelRepresentation, 0) == 1, p.number(tag.RescaleIntercept, 0)
 		if p.slope = cmp.Or(p.number(tag.RescaleSlope, 0), p.number(tag.DoseGridScaling, 0), 1); p.compressed {
 			p.stored = streams[i]
@@ -73,6 +77,8 @@ func framesOf(pixels dicom.PixelDataInfo, count int) (streams [][]byte) {
 // decode fills pixels with the stored integers.
 func (p *picture) decode(pixels []byte) (err error) {
 	switch syntax := strings.TrimPrefix(p.text(tag.TransferSyntaxUID), "1.2.840.10008.1.2."); {
+	case p.samplesAt > 0:
+		err = p.readPlain(pixels)
 	case !p.compressed:
 		p.copyNative(pixels, syntax == "2")
 	case syntax == "5":
@@ -99,6 +105,16 @@ func (p *picture) decode(pixels []byte) (err error) {
 			trim(data.View[int8](pixels), spare)
 		}
 	}
+	return err
+}
+
+func (p *picture) readPlain(pixels []byte) error {
+	stored, err := os.Open(p.Path)
+	if err != nil {
+		return err
+	}
+	defer stored.Close()
+	_, err = stored.ReadAt(pixels, p.samplesAt)
 	return err
 }
 

@@ -17,12 +17,15 @@ import (
 )
 
 func readSeries(ctx context.Context, files []file) (*data.Volume, error) {
-	const parseShare = 0.6
+	const parseShare = 0.3
 	perFile := make([][]*picture, len(files))
 	err := parallel.Steps(progress.Span(ctx, 0, parseShare), len(files), func(i int) error {
-		whole, err := parse(ctx, files[i].Source, tag.PixelData)
+		var err error
+		if files[i].samplesAt == 0 {
+			files[i].attributes, err = parse(ctx, files[i].Source, tag.PixelData)
+		}
 		if err == nil {
-			perFile[i], err = picturesOf(file{files[i].Source, whole})
+			perFile[i], err = picturesOf(files[i])
 		}
 		if err != nil {
 			return damaged(files[i].Source, err)

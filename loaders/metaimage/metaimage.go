@@ -5,12 +5,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"regexp"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"github.com/klauspost/compress/zlib"
 
 	"vitrine/engine/data"
 	"vitrine/loaders"
@@ -52,7 +50,7 @@ func read(ctx context.Context, src *loaders.Source) (*data.Volume, error) {
 		stored.Files = grid.DataFiles(name)
 	}
 	if h.is("compresseddata") {
-		stored.Decode = func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) }
+		stored.Deflated = grid.Zlib
 	}
 	layout, err := h.layout()
 	if err != nil {

@@ -17,7 +17,6 @@ import (
 	"unicode"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
@@ -119,7 +118,7 @@ func (h header) stored() (s grid.Stored, err error) {
 	case "ascii", "text", "txt":
 		s.Text = true
 	case "gzip", "gz":
-		s.Decode = func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }
+		s.Deflated = grid.Gzip
 	case "bzip2", "bz2":
 		s.Decode = func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(bufio.NewReader(r)), nil }
 	case "hex":

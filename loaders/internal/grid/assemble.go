@@ -23,7 +23,7 @@ func Assemble(ctx context.Context, layout Layout, parts int, decode func(part in
 	if err != nil {
 		return nil, err
 	}
-	samples := make([]byte, size)
+	samples := allocate(size)
 	if err := parallel.Steps(ctx, parts, func(part int) error { return decode(part, samples) }); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+
 	"vitrine/engine/data"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
@@ -42,9 +45,10 @@ type Stored struct {
 	Start int64
 	Lines int   // to skip after Start
 	Skip  int64 // bytes to skip after that, once decoded
-	// Decode, if set, undoes a compression or an encoding.
-	Decode func(io.Reader) (io.Reader, error)
-	Text   bool
+	// Deflated is Gzip or Zlib for samples so compressed. Decode, if set, undoes another encoding.
+	Deflated string
+	Decode   func(io.Reader) (io.Reader, error)
+	Text     bool
 }
 
 var numberPattern = regexp.MustCompile(`^([^%]*%\d{0,2}d[^%]*?)\s+(-?\d+)\s+(-?\d+)\s+(-?\d+)(\s+\d)?$`)
@@ -66,6 +70,12 @@ func DataFiles(field string) []string {
 
 // Read reads the samples of a header.
 func (s Stored) Read(ctx context.Context, header *loaders.Source, layout Layout) (*data.Volume, error) {
+	switch s.Deflated {
+	case Gzip:
+		s.Decode = func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }
+	case Zlib:
+		s.Decode = func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) }
+	}
 	if len(s.Files) == 0 {
 		return s.readFile(ctx, header, layout)
 	} else if len(s.Files) == 1 {
@@ -115,6 +125,11 @@ func (s Stored) readFile(ctx context.Context, src *loaders.Source, layout Layout
 	}
 	if s.Decode == nil && !s.Text && s.Lines == 0 {
 		return Read(ctx, src, s.Start+s.Skip, layout)
+	}
+	if s.Deflated != "" && s.Lines == 0 && !src.Gzipped {
+		if v := inflateWhole(ctx, src, s.Deflated, s.Start, s.Skip, layout); v != nil {
+			return v, nil
+		}
 	}
 	file, err := src.Open(ctx)
 	if err != nil {

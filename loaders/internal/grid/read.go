@@ -32,6 +32,9 @@ func Read(ctx context.Context, src *loaders.Source, offset int64, layout Layout)
 		defer file.Close()
 		return ReadAt(ctx, io.NewSectionReader(file, offset, max(src.Size-offset, 0)), layout)
 	}
+	if v := inflateWhole(ctx, src, Gzip, 0, offset, layout); v != nil {
+		return v, nil
+	}
 	content, err := src.Open(ctx)
 	if err != nil {
 		return nil, err
@@ -55,7 +58,7 @@ func ReadAt(ctx context.Context, stored *io.SectionReader, layout Layout) (*data
 	if err := checkMemory(size); err != nil {
 		return nil, err
 	}
-	samples := make([]byte, size)
+	samples := allocate(size)
 	var done atomic.Int64
 	err = eachPiece(ctx, samples, func(part []byte, at int) error {
 		if _, err := stored.ReadAt(part, int64(at)); err != nil {
@@ -84,7 +87,7 @@ func ReadStream(ctx context.Context, stream io.Reader, layout Layout) (*data.Vol
 	}
 	var samples []byte
 	for ; shift >= 0; shift -= 3 {
-		grown := make([]byte, size>>shift)
+		grown := allocate(size >> shift)
 		have := copy(grown, samples)
 		samples = grown
 		n, err := io.ReadFull(stream, samples[have:])
