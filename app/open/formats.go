@@ -4,6 +4,7 @@ package open
 import (
 	_ "vitrine/loaders/connection" // registers itself
 	_ "vitrine/loaders/dicom"      // registers itself
+	_ "vitrine/loaders/events"     // registers itself
 	_ "vitrine/loaders/gadget"     // registers itself
 	_ "vitrine/loaders/metaimage"  // registers itself
 	_ "vitrine/loaders/mgh"        // registers itself

@@ -15,6 +15,7 @@ import (
 	"vitrine/engine/data"
 	"vitrine/internal/output"
 	"vitrine/internal/plotcanvas"
+	"vitrine/loaders/events"
 	"vitrine/loaders/mesh"
 	"vitrine/loaders/tables"
 )
@@ -35,6 +36,8 @@ func Encode(ctx context.Context, w io.Writer, name string, content any) error {
 		return encodeTable(ctx, w, name, content)
 	case *data.Particles:
 		return encodeSnapshot(w, name, content)
+	case *data.Events:
+		return events.Pack(ctx, w, content)
 	case *data.Mesh:
 		write, err := mesh.WriterFor(name)
 		if err != nil {

@@ -17,14 +17,15 @@ import (
 )
 
 func init() {
-	loaders.Register(loaders.Format{Name: "CSV", Kind: data.KindTable, Match: match, Load: load})
+	loaders.Register(loaders.Format{Name: "CSV", Kind: data.KindTable, Match: Match, Load: load})
 }
 
 // neverTables are the extensions of notes, scripts and settings, whose lines can be as regular as rows.
 var neverTables = []string{".md", ".rst", ".tex", ".bib", ".html", ".xml", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg",
 	".py", ".r", ".m", ".jl", ".sh", ".sql", ".go", ".c", ".h", ".cpp", ".js", ".bval", ".bvec", ".md5", ".sha256"}
 
-func match(src *loaders.Source) loaders.Match {
+// Match tells whether src is delimited text.
+func Match(src *loaders.Source) loaders.Match {
 	extension := content.Extension(src.Path)
 	switch {
 	case src.Dir || len(src.Head) == 0:

@@ -87,6 +87,11 @@ func (f *File) Names() []string {
 
 // Read decodes the columns at the given places, or all of them.
 func (f *File) Read(ctx context.Context, places ...int) (*data.Table, error) {
+	return f.ReadGroups(ctx, 0, f.NumRowGroups(), places...)
+}
+
+// ReadGroups is Read for a number of row groups from the first on.
+func (f *File) ReadGroups(ctx context.Context, first, groups int, places ...int) (*data.Table, error) {
 	if len(places) == 0 {
 		for place := range f.arrow.Manifest.Fields {
 			places = append(places, place)
@@ -96,18 +101,18 @@ func (f *File) Read(ctx context.Context, places ...int) (*data.Table, error) {
 	for i, place := range places {
 		fields[i] = f.field(place)
 	}
-	starts := make([]int, f.NumRowGroups()+1)
-	for group := range f.NumRowGroups() {
-		starts[group+1] = starts[group] + int(f.MetaData().RowGroups[group].NumRows)
+	starts := make([]int, groups+1)
+	for group := range groups {
+		starts[group+1] = starts[group] + int(f.MetaData().RowGroups[first+group].NumRows)
 	}
-	rows := starts[f.NumRowGroups()]
+	rows := starts[groups]
 	builders, err := columns.FromArrow(fields, int64(rows))
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.Steps(ctx, f.NumRowGroups()*len(places), func(job int) error {
+	err = parallel.Steps(ctx, groups*len(places), func(job int) error {
 		group, i := job/len(places), job%len(places)
-		return f.readChunk(ctx, chunk{builders[i], places[i], group, starts[group], starts[group+1]})
+		return f.readChunk(ctx, chunk{builders[i], places[i], first + group, starts[group], starts[group+1]})
 	})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

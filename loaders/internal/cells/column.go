@@ -22,6 +22,7 @@ type Column struct {
 	Name     string
 	nulls    []string
 	possible atomic.Uint32
+	unit     atomic.Int32
 
 	lock   sync.Mutex
 	blocks []*block
@@ -92,6 +93,10 @@ func (c *Column) convert(b *block, texts []string) bool {
 			continue
 		}
 		value, ok := r.read(text)
+		if !ok && r.typ.IsFloat() {
+			text = c.withoutUnit(text)
+			value, ok = r.read(text)
+		}
 		if !ok {
 			// NaN is a value where there can be floats.
 			if !IsMissing(text) || r.typ.IsInteger() && strings.EqualFold(text, "nan") {
@@ -116,6 +121,15 @@ func (c *Column) convert(b *block, texts []string) bool {
 		}
 	}
 	return true
+}
+
+// withoutUnit drops a currency or percent sign if it is the column's only one.
+func (c *Column) withoutUnit(text string) string {
+	number, unit := cutUnit(text)
+	if unit != 0 && (c.unit.CompareAndSwap(0, unit) || c.unit.Load() == unit) {
+		return number
+	}
+	return text
 }
 
 func (c *Column) code(b *block, texts []string) {

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
@@ -129,6 +130,20 @@ func dressedFloat(text string, decimal, group byte) (float64, bool) {
 		whole += "." + fraction
 	}
 	return plainFloat(whole)
+}
+
+// cutUnit parts an amount such as -$7.50 or 12 % from its sign.
+func cutUnit(text string) (number string, unit rune) {
+	at := strings.IndexAny(text, "$€£¥₹%")
+	if at < 0 {
+		return text, 0
+	}
+	unit, size := utf8.DecodeRuneInString(text[at:])
+	before, after := strings.TrimSpace(text[:at]), strings.TrimSpace(text[at+size:])
+	if before+after == "" || strings.Trim(before, "-(") != "" && strings.Trim(after, ")") != "" {
+		return text, 0
+	}
+	return before + after, unit
 }
 
 func areThousands(groups []string) bool {

@@ -126,6 +126,7 @@ func Classify(text string) Class {
 	if IsMissing(text) {
 		return Missing
 	}
+	text, _ = cutUnit(text)
 	for _, r := range readings {
 		if _, ok := r.read(text); ok {
 			switch {

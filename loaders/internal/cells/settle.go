@@ -72,3 +72,24 @@ func (r reading) choice(text string, opts loaders.Options) loaders.Choice {
 	shown := data.Column{Type: r.typ, Data: data.Bytes([]cell{value})}
 	return loaders.Choice{Value: r.value, Detail: shown.Text(0), Options: opts}
 }
+
+// ReaderFor returns the type that fits a sample of a column, and a function that reads further cells in the same way,
+// for a caller that cannot go back. The function gives the stored integer, or the bits of a float.
+func ReaderFor(name string, sample []string, opts loaders.Options) (data.ColumnType, func(string) (uint64, bool), error) {
+	column, err := NewColumn(name, opts)
+	if err != nil {
+		return data.ColumnType{}, nil, err
+	}
+	err = Settle([]*Column{column}, opts, true, func([]*Column) error {
+		column.Add(0, sample)
+		return nil
+	})
+	if err != nil || column.best() == asText {
+		return data.ColumnType{Base: data.ColText}, nil, err
+	}
+	r := readings[column.best()]
+	return r.typ, func(text string) (uint64, bool) {
+		value, ok := r.read(text)
+		return value.Lo, ok
+	}, nil
+}

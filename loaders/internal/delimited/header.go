@@ -177,18 +177,23 @@ func (f *File) headerRows(records []record, s shape) (int, error) {
 	if agree > 0 && disagree == 0 && !isScale(records[0]) {
 		return 0, nil
 	}
-	if len(records) > 2 && s.isLabels(records[1]) {
-		if _, labels := s.compare(records[1]); labels > 1 || records[1].filled < records[0].filled {
-			one, two := f.opts, f.opts
-			one.Header, two.Header = new(1), new(2)
-			return 0, &loaders.ChoiceError{
-				Cause:   fmt.Sprintf("line %d (%s) has words where the rows below have numbers or dates", records[1].line+1, f.excerpt(records[1].fields)),
-				Option:  "header",
-				Choices: []loaders.Choice{{Value: "2", Detail: "it holds units or more names", Options: two}, {Value: "1", Detail: "it is a row of data", Options: one}},
-			}
+	if len(records) > 2 && s.isUnits(records[1], records[0]) {
+		one, two := f.opts, f.opts
+		one.Header, two.Header = new(1), new(2)
+		return 0, &loaders.ChoiceError{
+			Cause:   fmt.Sprintf("line %d (%s) has words where the rows below have numbers or dates", records[1].line+1, f.excerpt(records[1].fields)),
+			Option:  "header",
+			Choices: []loaders.Choice{{Value: "2", Detail: "it holds units or more names", Options: two}, {Value: "1", Detail: "it is a row of data", Options: one}},
 		}
 	}
 	return 1, nil
+}
+
+// isUnits tells a second header row from a first row with one stray word.
+func (s shape) isUnits(r, header record) bool {
+	agree, labels := s.compare(r)
+	sparse := r.filled < header.filled && r.fields[0] == ""
+	return agree == 0 && (labels > 1 || sparse && (labels > 0 || slices.Contains(r.fields, "-")))
 }
 
 // name sets the columns' names, joining those of several header rows.
