@@ -30,11 +30,11 @@ const (
 
 // crew is a group of players with a picture to keep on the canvas.
 type crew struct {
-	art          *art
-	from, until  float64 // in hours
-	strength     float64
-	buildHours   float64 // how long its picture takes to spread from its middle
-	awake        float64 // the hour of the day at which most of it is online
+	art         *art
+	from, until float64 // in hours
+	strength    float64
+	buildHours  float64 // how long its picture takes to spread from its middle
+	awake       float64 // the hour of the day at which most of it is online
 }
 
 func (c *crew) weight(hour float64) float64 {

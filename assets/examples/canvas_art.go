@@ -76,7 +76,9 @@ func reach(x, y int) float64 { return math.Sqrt(float64(x*x + y*y)) }
 
 func bearing(x, y int) float64 { return math.Atan2(float64(y), float64(x)) }
 
-func wave(x int, length, height float64) int { return int(math.Round(height * math.Sin(float64(x)/length))) }
+func wave(x int, length, height float64) int {
+	return int(math.Round(height * math.Sin(float64(x)/length)))
+}
 
 // speck is true for about one pixel in so many.
 func speck(x, y int, oneIn uint32) bool {
