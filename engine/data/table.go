@@ -3,6 +3,8 @@ package data
 import (
 	"fmt"
 	"slices"
+
+	"vitrine/internal/memory"
 )
 
 // Table is a set of equally long columns.
@@ -72,8 +74,7 @@ type Column struct {
 
 // NewColumn returns a column of zeros, without nulls.
 func NewColumn(name string, typ ColumnType, rows int) *Column {
-	size := rows * typ.Size()
-	return &Column{Name: name, Type: typ, Data: Bytes(make([]uint64, (size+7)/8))[:size]}
+	return &Column{Name: name, Type: typ, Data: memory.Allocate(int64(rows * typ.Size()))}
 }
 
 // ColumnOf returns a column that shares the memory of values.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 )
 
@@ -23,7 +24,7 @@ func Assemble(ctx context.Context, layout Layout, parts int, decode func(part in
 	if err != nil {
 		return nil, err
 	}
-	samples := allocate(size)
+	samples := memory.Allocate(size)
 	if err := parallel.Steps(ctx, parts, func(part int) error { return decode(part, samples) }); err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/bits"
 	"syscall"
-	"unsafe"
 
 	"github.com/dustin/go-humanize"
 
@@ -66,17 +65,6 @@ func checkMemory(size int64) error {
 			humanize.IBytes(uint64(size)), humanize.IBytes(memory), ErrTooLarge)
 	}
 	return nil
-}
-
-// allocate asks for huge pages, as faulting in small ones takes longer than reading the samples does.
-func allocate(size int64) []byte {
-	const hugePage = 2 << 20
-	samples := make([]byte, size)
-	if size >= 4*hugePage {
-		aligned := samples[-uintptr(unsafe.Pointer(&samples[0]))%hugePage:]
-		_ = syscall.Madvise(aligned[:len(aligned)/hugePage*hugePage], syscall.MADV_HUGEPAGE) // a mere hint
-	}
-	return samples
 }
 
 // volume wraps little-endian stored samples.

@@ -9,6 +9,7 @@ import (
 	"github.com/ebitengine/purego"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
 )
@@ -57,12 +58,12 @@ func inflateWhole(ctx context.Context, src *loaders.Source, wrapper string, star
 		return nil
 	}
 	defer file.Close()
-	packed := allocate(stored)
+	packed := memory.Allocate(stored)
 	if _, err := io.ReadFull(progress.Reader(progress.Span(ctx, 0, 0.2), io.NewSectionReader(file, start, stored), stored), packed); err != nil {
 		return nil
 	}
 	lead := -skip & (alignment - 1)
-	content, sound := allocate(lead + skip + size)[lead:], make(chan bool, 1)
+	content, sound := memory.Allocate(lead + skip + size)[lead:], make(chan bool, 1)
 	go func() { // the call cannot be stopped, but it can be left behind
 		decompressor := library.create()
 		defer library.free(decompressor)

@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
@@ -58,7 +59,7 @@ func ReadAt(ctx context.Context, stored *io.SectionReader, layout Layout) (*data
 	if err := checkMemory(size); err != nil {
 		return nil, err
 	}
-	samples := allocate(size)
+	samples := memory.Allocate(size)
 	var done atomic.Int64
 	err = eachPiece(ctx, samples, func(part []byte, at int) error {
 		if _, err := stored.ReadAt(part, int64(at)); err != nil {
@@ -87,7 +88,7 @@ func ReadStream(ctx context.Context, stream io.Reader, layout Layout) (*data.Vol
 	}
 	var samples []byte
 	for ; shift >= 0; shift -= 3 {
-		grown := allocate(size >> shift)
+		grown := memory.Allocate(size >> shift)
 		have := copy(grown, samples)
 		samples = grown
 		n, err := io.ReadFull(stream, samples[have:])
