@@ -10,7 +10,10 @@ VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 GO_BUILD := go build -tags $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)'
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: build rank run test lint clean prerequisites
+PREFIX ?= /usr/local
+SHARE = $(DESTDIR)$(PREFIX)/share
+
+.PHONY: build rank run test lint install package clean prerequisites
 
 build: prerequisites
 	$(GO_BUILD) -o bin/ ./app/...
@@ -35,8 +38,31 @@ lint: prerequisites
 	go vet -tags $(TAGS) ./...
 	go run $(LINTER) run --build-tags $(TAGS)
 
+# Under sudo it installs what `make` has built, as root may have no Go.
+install: $(if $(SUDO_USER),,build)
+	install -Dt "$(DESTDIR)$(PREFIX)/bin" bin/vitrine bin/vitrine-rank
+	install -Dm644 -t "$(SHARE)/applications" assets/package/vitrine.desktop
+	install -Dm644 -t "$(SHARE)/mime/packages" assets/package/vitrine.xml
+	install -Dm644 assets/icon.svg "$(SHARE)/icons/hicolor/scalable/apps/vitrine.svg"
+	install -Dm644 -t "$(SHARE)/doc/vitrine" README.md
+	cp -r docs "$(SHARE)/doc/vitrine"
+	bin/vitrine completion bash | install -Dm644 /dev/stdin "$(SHARE)/bash-completion/completions/vitrine"
+	bin/vitrine completion zsh | install -Dm644 /dev/stdin "$(SHARE)/zsh/vendor-completions/_vitrine"
+	bin/vitrine completion fish | install -Dm644 /dev/stdin "$(SHARE)/fish/vendor_completions.d/vitrine.fish"
+ifndef DESTDIR
+	-update-mime-database "$(SHARE)/mime" 2>/dev/null
+	-update-desktop-database "$(SHARE)/applications" 2>/dev/null
+endif
+
+package:
+	@.ci/prerequisites dpkg-dev
+	rm -rf dist
+	$(MAKE) install DESTDIR="$(CURDIR)/dist/tree" PREFIX=/usr
+	assets/package/pack "$(CURDIR)/dist/tree" $(VERSION:v%=%) dist
+	rm -rf dist/tree
+
 prerequisites:
 	@.ci/prerequisites $(BUILD_PACKAGES)
 
 clean:
-	rm -rf bin workbench.png
+	rm -rf bin dist workbench.png

@@ -35,11 +35,28 @@ func benchmarkDrag(b *testing.B, u *apptest.User, control string) {
 	}
 	u.Screen.Move(start, 0)
 	u.Screen.Button(pointer.ButtonPrimary, true, 0)
+	before := texture()
+	timeMoves(b, u, start, func() {
+		u.WaitUntil("the picture is new", func() bool { return texture() != before })
+		before = texture()
+	})
+}
+
+// BenchmarkFilterDrag times a move of a filter's slider until the window is drawn with the new heatmap and rows.
+func BenchmarkFilterDrag(b *testing.B) {
+	u := apptest.Start(b, "example:connectome")
+	start := u.At("pre.position x", 0.1, 0.5)
+	u.Screen.Move(start, 0)
+	u.Screen.Button(pointer.ButtonPrimary, true, 0)
+	timeMoves(b, u, start, u.Wait)
+}
+
+func timeMoves(b *testing.B, u *apptest.User, start image.Point, wait func()) {
 	var times []time.Duration
 	for b.Loop() {
-		began, before := time.Now(), texture()
-		u.Screen.Move(start.Add(image.Pt(5+len(times)%30*5, 0)), 0)
-		u.WaitUntil("the picture is new", func() bool { return texture() != before })
+		began := time.Now()
+		u.Screen.Move(start.Add(image.Pt(5+len(times)%20*5, 0)), 0)
+		wait()
 		u.Look("drag")
 		times = append(times, time.Since(began))
 	}

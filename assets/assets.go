@@ -12,3 +12,8 @@ var Layouts embed.FS
 //
 //go:embed tour.vitrine
 var Tour []byte
+
+// Icon is icon.svg as a PNG, for the window.
+//
+//go:embed icon.png
+var Icon []byte

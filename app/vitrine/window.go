@@ -1,16 +1,19 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"image"
+	"image/png"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"vitrine/app"
+	"vitrine/assets"
 	"vitrine/engine"
 	"vitrine/internal/host"
 )
@@ -47,6 +50,9 @@ func runWindow(ctx context.Context, config app.Config, start func(*app.App)) err
 		return &engine.UnsupportedError{Found: "a display without OpenGL (" + err.Error() + ")"}
 	}
 	defer window.Close()
+	if icon, err := png.Decode(bytes.NewReader(assets.Icon)); err == nil {
+		window.SetIcon(icon)
+	}
 	if config.GPU, err = engine.StartWorker(engine.Options{Context: window.Shared()}); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ func init() {
 	register(Example{
 		Name:  "connectome",
 		Title: "Cortical connectome",
-		About: "Filter 200,000 connections, and find who talks to whom.",
+		About: "Filter 100,000 connections, and find who talks to whom.",
 		Kind:  data.KindTable,
 		Parts: []Part{{Name: "cells", Generate: generateCells}, {Name: "edges", Generate: generateEdges}},
 	})
@@ -53,7 +53,7 @@ var cellClasses = []cellClass{
 }
 
 const (
-	cellCount, edgeCount = 8000, 200_000
+	cellCount, edgeCount = 8000, 100_000
 	sheetWidth           = 1000.0 // µm
 )
 

@@ -40,6 +40,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"unsafe"
 )
 
 // Context is an OpenGL context with no surface.
@@ -56,9 +57,9 @@ var versions = []version{{4, 3}, {1, 0}}
 
 // displays stay initialised for good: EGL does not count the users of a display.
 var displays = sync.OnceValue(func() []C.EGLDisplay {
-	var found [C.maxDevices]C.EGLDisplay
+	found := make([]C.EGLDisplay, C.maxDevices)
 	var usable []C.EGLDisplay
-	for _, display := range found[:C.listDisplays(&found[0])] {
+	for _, display := range found[:C.listDisplays(unsafe.SliceData(found))] {
 		if C.eglInitialize(display, nil, nil) == C.EGL_TRUE {
 			usable = append(usable, display)
 		}

@@ -37,7 +37,7 @@ func (f figure) pooled(blocks image.Point) []float64 {
 type cells struct{ figure }
 
 func (f cells) Plot(c draw.Canvas, _ *plot.Plot) {
-	const mostShapes, mostWritten = 20_000, 400
+	const mostShapes, mostWritten = 20_000, 100
 	size, colorOf := f.window.Size(), f.colors()
 	width, height := c.Size().X/vg.Length(size.X), c.Size().Y/vg.Length(size.Y)
 	shapes := f.style.Paper && size.X*size.Y <= mostShapes // they stay sharp in any viewer
