@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+	"time"
 
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
@@ -112,6 +114,11 @@ func (p *panel) details(dataset *panels.Dataset) []layout.Widget {
 	return append(rows, theme.If(!options.Disabled, theme.Pad(theme.Gap-2, theme.Gap, theme.Row(th.Button(&p.options, options)))))
 }
 
+var wordings = map[string]string{
+	"first_ms": "First event", "last_ms": "Last event", "bounds": "Least x and y, greatest x and y",
+	"bbox_min": "Least corner", "bbox_max": "Greatest corner", "count": "Particles", "counts": "By kind",
+}
+
 // describe puts a field of `vitrine info` into words. An empty value leaves it out.
 func describe(dataset data.Dataset, field data.Field) (name, value string) {
 	if volume, ok := dataset.(*data.Volume); ok {
@@ -139,6 +146,11 @@ func describe(dataset data.Dataset, field data.Field) (name, value string) {
 			return "", ""
 		}
 	}
+	if ms, ok := field.Value.(int64); ok && strings.HasSuffix(field.Name, "_ms") {
+		return wordings[field.Name], time.UnixMilli(ms).UTC().Format(time.DateTime + " UTC")
+	} else if name, ok := wordings[field.Name]; ok {
+		return name, spell(field.Value, ", ")
+	}
 	return strings.ToUpper(field.Name[:1]) + strings.ReplaceAll(field.Name[1:], "_", " "), spell(field.Value, ", ")
 }
 
@@ -156,6 +168,13 @@ func spell(value any, between string) string {
 			items[i] = spell(v.Index(i).Interface(), between)
 		}
 		return strings.Join(items, between)
+	case v.Kind() == reflect.Map:
+		var items []string
+		for key, item := range v.Seq2() {
+			items = append(items, fmt.Sprint(key, " ", spell(item.Interface(), between)))
+		}
+		slices.Sort(items)
+		return strings.Join(items, "\n")
 	}
 	return fmt.Sprint(value)
 }
