@@ -104,15 +104,16 @@ func readArray(ctx context.Context, folder string, axes []axis) (*data.Volume, e
 // put decodes a chunk into its place. A nil one was never written.
 func (a array) put(stored []byte, chain []codec, corner, chunk []int) (err error) {
 	strides, size := make([]int, len(chunk)), product(chunk)*len(a.fill)
-	if stored == nil {
+	switch {
+	case stored == nil:
 		a.copyChunk(a.fill, strides, corner, chunk)
 		return nil
-	} else if len(chain) == 1 && chain[0].Name == "sharding_indexed" {
+	case len(chain) == 1 && chain[0].Name == "sharding_indexed":
 		return a.putShard(stored, chain[0].Configuration, corner, chunk)
-	} else if size > mostChunkBytes {
+	case size > mostChunkBytes:
 		return errors.New("it is larger than 4 GB; save the array in smaller chunks")
 	}
-	order := unravel(0, chunk)
+	order := make([]int, len(chunk))
 	for i := range order {
 		order[i] = i
 	}

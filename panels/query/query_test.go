@@ -117,8 +117,8 @@ func TestEditedSQLFlowsBackIntoTheControls(t *testing.T) {
 	}
 	u.Click("GLSL")
 	u.Click("SQL")
-	u.TypeSQL("select nmae from animals")
-	u.Expect("At “nmae”", "last result")
+	u.TypeSQL("select colour from animals")
+	u.Expect("At “colour”", "last result")
 	u.Look("query-fault")
 	u.TypeSQL("select from where")
 	u.Expect("controls come back")
