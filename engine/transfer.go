@@ -64,6 +64,9 @@ func (r Range) Stream(ctx context.Context, fill func(offset int, piece []byte)) 
 		} else {
 			// One half is filled while the GPU empties the other.
 			half := offset % (2 * StreamPiece)
+			if offset == 0 {
+				gl.Finish() // another stream may have yielded to this one
+			}
 			fill(offset, stage.memory[half:][:to.size])
 			gl.Finish()
 			err = stage.Slice(half, to.size).CopyTo(to)

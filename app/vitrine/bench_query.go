@@ -35,13 +35,10 @@ func weighHeatmap(cells *data.Table) (sum int) {
 }
 
 func (b *bench) connectome(ctx context.Context) (*query.Session, error) {
-	session := query.NewSession(b.dev)
-	for _, name := range []string{"cells", "edges"} {
-		if err := addTable(ctx, session, loaders.Options{}, tableInput{name, []string{filepath.Join(b.dir, name+".parquet")}}); err != nil {
-			return nil, err
-		}
-	}
-	return session, nil
+	return readTables(ctx, loaders.Options{}, []tableInput{
+		{"cells", []string{filepath.Join(b.dir, "cells.parquet")}},
+		{"edges", []string{filepath.Join(b.dir, "edges.parquet")}},
+	})(b.dev)
 }
 
 // queryWorkload is timed from the query's tree to its rows on the host.

@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"vitrine/app/open"
+	"vitrine/app/save"
 	"vitrine/engine"
 	"vitrine/engine/data"
 	"vitrine/engine/query"
 	"vitrine/engine/query/sql"
-	"vitrine/internal/output"
 	"vitrine/loaders"
 	"vitrine/loaders/tables"
 )
@@ -84,6 +84,9 @@ func (job *queryJob) inputs(args []string) (inputs []tableInput, err error) {
 			return nil, fmt.Errorf("%s: there are %d tables here, and only one can be called %s", path, len(datasets), name)
 		}
 		for _, paths := range datasets {
+			if _, err := os.Stat(paths[0]); err != nil && !open.IsExample(paths[0]) {
+				return nil, fmt.Errorf("%s: %w", paths[0], errors.Unwrap(err))
+			}
 			next := tableInput{cmp.Or(name, data.TableName(open.Name(paths))), paths}
 			if i := slices.IndexFunc(inputs, func(in tableInput) bool { return in.name == next.name }); i >= 0 {
 				return nil, usagef("%s and %s are both called %s; name them with NAME=PATH", inputs[i].paths[0], paths[0], next.name)
@@ -112,16 +115,17 @@ func (job *queryJob) run(ctx context.Context, text string, args []string) error 
 	if err != nil {
 		return err
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	uploadTables := readTables(ctx, *job.opts, neededBy(q, inputs))
 	dev, err := engine.Open(engine.Options{})
 	if err != nil {
 		return err
 	}
 	defer dev.Close()
-	session := query.NewSession(dev)
-	for _, in := range inputs {
-		if err := addTable(ctx, session, *job.opts, in); err != nil {
-			return err
-		}
+	session, err := uploadTables(dev)
+	if err != nil {
+		return err
 	}
 	start := time.Now()
 	result, err := session.Run(ctx, q, job.params)
@@ -131,19 +135,54 @@ func (job *queryJob) run(ctx context.Context, text string, args []string) error 
 	return job.deliver(ctx, result, time.Since(start))
 }
 
-func addTable(ctx context.Context, session *query.Session, opts loaders.Options, in tableInput) error {
-	dataset, err := open.Dataset(ctx, opts, in.paths...)
-	if err != nil {
-		return err
+// readTables starts on all files at once. The function that it returns uploads each table when it has been read.
+func readTables(ctx context.Context, opts loaders.Options, inputs []tableInput) func(*engine.Device) (*query.Session, error) {
+	type outcome struct {
+		tableInput
+		dataset data.Dataset
+		err     error
 	}
-	table, ok := dataset.(*data.Table)
-	if !ok {
-		return fmt.Errorf("%s: it opens as %s, and only a table can be queried", in.paths[0], dataset.Kind())
+	outcomes := make(chan outcome, len(inputs))
+	for _, in := range inputs {
+		go func() {
+			dataset, err := open.Dataset(ctx, opts, in.paths...)
+			outcomes <- outcome{in, dataset, err}
+		}()
 	}
-	if _, err := session.Add(ctx, in.name, table); err != nil {
-		return fmt.Errorf("%s: %w", in.paths[0], err)
+	return func(dev *engine.Device) (*query.Session, error) {
+		session := query.NewSession(dev)
+		for range inputs {
+			read := <-outcomes
+			if read.err != nil {
+				return nil, read.err
+			}
+			table, ok := read.dataset.(*data.Table)
+			if !ok {
+				return nil, fmt.Errorf("%s: it opens as %s, and only a table can be queried", read.paths[0], read.dataset.Kind())
+			}
+			if _, err := session.Add(ctx, read.name, table); err != nil {
+				return nil, fmt.Errorf("%s: %w", read.paths[0], err)
+			}
+		}
+		return session, nil
 	}
-	return nil
+}
+
+// neededBy leaves out the tables that a query does not name, such as the others of a folder.
+// If it names one that is not there, all stay, and the error can list them.
+func neededBy(q query.Query, inputs []tableInput) []tableInput {
+	var needed []tableInput
+	for _, name := range q.TableNames() {
+		if !slices.ContainsFunc(inputs, func(in tableInput) bool { return strings.EqualFold(in.name, name) }) {
+			return inputs
+		}
+	}
+	for _, in := range inputs {
+		if slices.ContainsFunc(q.TableNames(), func(name string) bool { return strings.EqualFold(in.name, name) }) {
+			needed = append(needed, in)
+		}
+	}
+	return needed
 }
 
 func (job *queryJob) deliver(ctx context.Context, result *query.Result, took time.Duration) error {
@@ -151,7 +190,7 @@ func (job *queryJob) deliver(ctx context.Context, result *query.Result, took tim
 		fmt.Fprintln(job.stderr, "vitrine: * leaves out these nested columns:", strings.Join(result.Omitted, ", "))
 	}
 	if job.out != "" {
-		if err := output.Write(job.out, func(w io.Writer) error { return writeRows(ctx, w, job.out, result.Table) }); err != nil {
+		if err := save.File(ctx, job.out, result.Batches(ctx)); err != nil {
 			return err
 		}
 	}
@@ -170,5 +209,5 @@ func (job *queryJob) deliver(ctx context.Context, result *query.Result, took tim
 	case isTerminal(job.stdout):
 		return printRows(ctx, job.stdout, result.Table, took)
 	}
-	return writeRows(ctx, job.stdout, ".csv", result.Table)
+	return save.Encode(ctx, job.stdout, ".csv", result.Batches(ctx))
 }

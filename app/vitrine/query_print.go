@@ -16,7 +16,6 @@ import (
 	"vitrine/engine/data"
 	"vitrine/engine/query"
 	"vitrine/internal/format"
-	"vitrine/loaders/tables"
 )
 
 func isTerminal(w io.Writer) bool {
@@ -26,23 +25,6 @@ func isTerminal(w io.Writer) bool {
 	}
 	stat, err := file.Stat()
 	return err == nil && stat.Mode()&os.ModeCharDevice != 0
-}
-
-// writeRows writes a table in the format that name ends in.
-func writeRows(ctx context.Context, w io.Writer, name string, table *query.Table) error {
-	writer, err := tables.NewWriter(w, name)
-	if err != nil {
-		return err
-	}
-	for batch, err := range table.Batches(ctx) {
-		if err == nil {
-			err = writer.Write(ctx, batch)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return writer.Close()
 }
 
 // printRowsAsJSON prints an object with columns, rows and further fields, a batch of rows at a time.

@@ -95,6 +95,7 @@ func TestQueryPrintsAndWrites(t *testing.T) {
 		{[]string{"SELECT amont FROM t", "t=" + path}, 1, "choose from code, day, amount\nSELECT amont FROM t\n       ^^^^^\n"},
 		{[]string{"FROM t", "t=" + path, "-o", path}, 1, "it is an input"},
 		{[]string{"FROM t", "t=missing.csv"}, 1, "missing.csv: no such file"},
+		{[]string{"SELECT count(*) FROM (FROM t)", "t=" + path, "unused=query_test.go"}, 0, "count(*)\n3\n"},
 		{[]string{"FROM t", path, path}, 2, "both called my_sales"},
 		{[]string{"FROM t", path, "--param", "c"}, 2, "least=0.5"},
 	} {

@@ -204,10 +204,14 @@ func (r *run) execute(p bound) (*Table, error) {
 	}
 	rows, step := p.rows, "Keep the rows where "+cmp.Or(describe(p.conditions), "every look-up finds one")
 	if p.groups != nil {
-		title := "Group by " + cmp.Or(list(p.keys, Expr.String), "nothing")
-		if len(p.conditions) > 0 {
-			title += " the rows where " + describe(p.conditions)
+		title := "group by " + list(p.keys, Expr.String)
+		if len(p.keys) == 0 {
+			title = "sum up"
 		}
+		if len(p.conditions) > 0 {
+			title = step + ", and " + title
+		}
+		title = strings.ToUpper(title[:1]) + title[1:]
 		if err := p.groups.run(title); err != nil {
 			return nil, err
 		}
@@ -226,7 +230,7 @@ func (r *run) execute(p bound) (*Table, error) {
 			return nil, err
 		}
 	}
-	return r.project(rows, passed, window, p.names, p.outputs, fmt.Sprintf("Write %s: %d rows", list(p.names, QuoteName), window.rows()))
+	return r.project(rows, passed, window, p.names, p.outputs, fmt.Sprintf("Write %s: %d rows", strings.Join(p.names, ", "), window.rows()))
 }
 
 func (r *run) prepareLookups(p bound) error {

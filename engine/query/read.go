@@ -71,7 +71,7 @@ func (t *Table) Batches(ctx context.Context) iter.Seq2[*data.Table, error] {
 	return func(yield func(*data.Table, error) bool) {
 		for first, rows := 0, batchCells/(len(t.Columns)+1)+1; first == 0 || first < t.Rows; first += rows {
 			progress.Report(ctx, float64(first)/float64(max(t.Rows, 1)))
-			batch, err := t.Read(progress.With(ctx, func(float64) {}), first, rows)
+			batch, err := t.Read(progress.Quiet(ctx), first, rows)
 			if err = cmp.Or(err, ctx.Err()); !yield(batch, err) || err != nil {
 				return
 			}

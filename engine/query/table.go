@@ -100,6 +100,9 @@ func (t *Table) Release() {
 	}
 	t.store.release()
 	t.store, t.indexes = nil, nil
+	if len(t.session.tables) == 0 {
+		t.session.trim()
+	}
 }
 
 func (t *Table) unname() {
