@@ -1,0 +1,162 @@
+package replay
+
+import (
+	"math"
+	"time"
+
+	"gioui.org/layout"
+
+	"vitrine/theme"
+)
+
+const (
+	fitSeconds = 30
+	mostSpeed  = 1_000_000
+)
+
+// player holds the running time, which is stored only when it stops.
+type player struct {
+	playing bool
+	ms      float64
+	stored  float64 // the workspace's time when it last agreed; another means that it was changed from outside
+	clock   frameClock
+
+	rate       float64 // strokes shown per second
+	strokes    int     // since the rate was last taken
+	rateTimeMs float64
+}
+
+// frameClock paces an animation.
+type frameClock struct{ last time.Time }
+
+// tick returns the milliseconds to move on by, and asks for the next frame. A frame that comes early, as when a
+// picture arrives, moves nothing.
+func (c *frameClock) tick(gtx layout.Context, software bool) float64 {
+	const longest = 250 * time.Millisecond // a stall is not skipped over
+	period := time.Second / 60
+	if software {
+		period *= 2
+	}
+	elapsed := gtx.Now.Sub(c.last)
+	if c.last.IsZero() {
+		c.last, elapsed = gtx.Now, 0
+	} else if elapsed < period*3/4 {
+		elapsed = 0
+	} else {
+		c.last = gtx.Now
+	}
+	theme.RedrawAt(gtx, c.last.Add(period))
+	return min(elapsed, longest).Seconds() * 1000
+}
+
+func (p *panel) clampTime(ms float64) float64 {
+	return min(max(ms, float64(p.events.Start)), float64(p.events.End()))
+}
+
+// time returns the time to show.
+func (p *panel) time() int64 {
+	if p.player.playing {
+		return int64(p.player.ms)
+	}
+	return int64(math.Floor(p.clampTime(p.now.Time)))
+}
+
+// orWhole returns a range's ends within the log, or the log's if they are equal.
+func (p *panel) orWhole(span [2]int64) (from, to int64) {
+	if from, to = max(span[0], p.events.Start), min(span[1], p.events.End()); from < to {
+		return from, to
+	}
+	return p.events.Start, p.events.End()
+}
+
+func (p *panel) speed() float64 {
+	if p.now.Speed > 0 {
+		return p.now.Speed
+	}
+	from, to := p.orWhole(p.now.Range)
+	return float64(max(to-from, 1)) / 1000 / fitSeconds
+}
+
+func (p *panel) advance(gtx layout.Context) {
+	pl := &p.player
+	if !pl.playing {
+		return
+	}
+	if p.now.Time != pl.stored {
+		pl.ms, pl.stored = p.clampTime(p.now.Time), p.now.Time
+	}
+	elapsed, before := pl.clock.tick(gtx, p.env.GPU().Info().Software), p.events.CountAt(p.time())
+	step := elapsed * p.speed()
+	if p.now.Backward {
+		step = -step
+	}
+	first, last := p.orWhole(p.now.Range)
+	from, to, wanted := float64(first), float64(last), pl.ms+step
+	pl.ms = min(max(wanted, from), to)
+	pl.meter(elapsed, p.events.CountAt(p.time())-before)
+	switch ended := step > 0 && wanted > to || step < 0 && wanted < from; {
+	case ended && p.now.Loop && from < to:
+		pl.ms = from + math.Mod(math.Mod(wanted-from, to-from)+to-from, to-from)
+	case ended:
+		p.pause()
+	}
+	p.revealTime()
+}
+
+func (pl *player) meter(elapsedMs float64, strokes int) {
+	const every = 250 // ms; quicker digits cannot be read
+	pl.strokes += max(strokes, -strokes)
+	if pl.rateTimeMs += elapsedMs; pl.rateTimeMs >= every {
+		pl.rate, pl.strokes, pl.rateTimeMs = float64(pl.strokes)*1000/pl.rateTimeMs, 0, 0
+	}
+}
+
+// play starts again from the far end if there is nothing left to play.
+func (p *panel) play(backward bool) {
+	ms := p.time()
+	switch from, to := p.orWhole(p.now.Range); {
+	case backward && (ms <= from || ms > to):
+		ms = to
+	case !backward && (ms >= to || ms < from || p.now.Time == float64(p.screen.fullest) && !p.player.playing && p.player.clock == frameClock{}):
+		ms = from // also at the first press, since the picture that it opens on is near the end
+	}
+	p.change("", func(s *State) { s.Backward = backward })
+	p.player = player{playing: true, ms: float64(ms), stored: p.now.Time}
+}
+
+func (p *panel) pause() {
+	p.Pin()
+	p.player.playing = false
+}
+
+// Pin implements panels.Pinner.
+func (p *panel) Pin() {
+	if p.screen.log != nil {
+		p.now = p.own.Get()
+		p.store("", p.time())
+	}
+}
+
+func (p *panel) store(label string, ms int64) {
+	p.change(label, func(s *State) { s.Time = p.clampTime(float64(ms)) })
+	p.player.ms, p.player.stored = p.now.Time, p.now.Time
+}
+
+// goTo jumps, and plays on from there if it was playing.
+func (p *panel) goTo(ms int64) {
+	p.store("Go to a time", ms)
+	p.revealTime()
+}
+
+// step pauses, and moves by some seconds of playing, or to the next change if that is farther.
+func (p *panel) step(direction int, seconds float64) {
+	ms := p.time()
+	p.player.playing = false
+	by := int64(seconds * 1000 * p.speed())
+	if direction > 0 {
+		p.goTo(max(ms+by, p.events.Time(min(p.events.CountAt(ms), p.events.Len()-1))))
+		return
+	}
+	earlier := p.events.CountAt(p.events.Time(p.events.CountAt(ms)-1) - 1)
+	p.goTo(min(ms-by, p.events.Time(max(earlier-1, 0))))
+}

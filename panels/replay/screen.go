@@ -1,0 +1,145 @@
+package replay
+
+import (
+	"context"
+	"image"
+	"image/color"
+	"math"
+
+	"gioui.org/f32"
+	"gioui.org/layout"
+
+	"vitrine/engine"
+	"vitrine/engine/data"
+	"vitrine/engine/replay"
+	"vitrine/panels"
+	"vitrine/theme"
+)
+
+// upload is what the panels of one history share.
+type upload struct {
+	log      panels.Async[bool, *replay.Log]
+	fullest  panels.Async[bool, int64]
+	prepared map[replay.View]*panels.Async[bool, bool]
+	reported bool // its error, or the rows that the import left out
+	offered  bool // to keep it packed
+}
+
+// screen shows a history in a viewport.
+type screen struct {
+	env     *panels.Env
+	events  *data.Events
+	upload  *upload
+	log     *replay.Log // nil until it is on the GPU
+	fullest int64
+
+	canvas   *replay.Canvas // belongs to the engine's thread
+	viewport panels.Viewport[scene, struct{}]
+}
+
+type scene struct {
+	ms     int64
+	view   replay.View
+	window replay.Window
+}
+
+func newScreen(env *panels.Env) *screen {
+	s := &screen{env: env, events: env.Dataset.Data.(*data.Events)}
+	s.upload = panels.Keep(env.Dataset.Scope, func() *upload {
+		return &upload{log: panels.Async[bool, *replay.Log]{Discard: (*replay.Log).Release}, prepared: map[replay.View]*panels.Async[bool, bool]{}}
+	})
+	env.OnEnd(func() { s.canvas.Release() })
+	return s
+}
+
+// ready starts a frame. Until the history is on the GPU, it fills the panel with the reason and returns false.
+func (s *screen) ready(gtx layout.Context) bool {
+	if s.log != nil {
+		return true
+	}
+	scope := s.env.Dataset.Scope
+	fullest := s.upload.fullest.OnCPU(scope, true, func(ctx context.Context) (int64, error) { return replay.Fullest(ctx, s.events) })
+	uploaded := s.upload.log.OnGPU(scope, true, func(ctx context.Context, dev *engine.Device) (*replay.Log, error) {
+		return replay.Upload(ctx, dev, s.events)
+	})
+	if !uploaded.Pending && !s.upload.reported {
+		if s.upload.reported = true; uploaded.Err != nil {
+			s.env.Fail(uploaded.Err)
+		} else if warning := s.events.Source.Warning(); warning != "" {
+			s.env.Inform(s.env.Dataset.Name + ": " + warning)
+		}
+	}
+	switch {
+	case uploaded.Err != nil:
+		s.env.Theme.Empty(uploaded.Err.Error())(gtx)
+	case !uploaded.Have || !fullest.Have:
+		s.env.Theme.Empty("Sending the history to the GPU…")(gtx)
+	default:
+		s.log, s.fullest, s.viewport.Exact = uploaded.Value, fullest.Value, s.paint
+	}
+	return s.log != nil
+}
+
+func (s *screen) paint(ctx context.Context, _ *engine.Device, target *engine.Target, sc scene) (struct{}, error) {
+	if s.canvas == nil {
+		s.canvas = s.log.NewCanvas()
+	}
+	if err := s.canvas.Seek(ctx, sc.ms, sc.view); err != nil {
+		return struct{}{}, err
+	}
+	return struct{}{}, s.canvas.Draw(ctx, target, sc.window)
+}
+
+// prepare reports whether a view's keyframes are made, and has them made if not.
+func (s *screen) prepare(view replay.View) bool {
+	if s.upload.prepared[view] == nil {
+		s.upload.prepared[view] = &panels.Async[bool, bool]{}
+	}
+	return !s.upload.prepared[view].OnGPU(s.env.Dataset.Scope, true, func(ctx context.Context, _ *engine.Device) (bool, error) {
+		return true, s.log.Prepare(ctx, view)
+	}).Pending
+}
+
+// show draws the canvas in a lens' bounds, and returns the lens of the picture that is there now.
+// Without keyframes a seek could outlast the next request, and none would finish; so it waits for them.
+func (s *screen) show(gtx layout.Context, l lens, ms int64, view replay.View, surround color.NRGBA) lens {
+	if !s.prepare(view) {
+		theme.In(gtx, l.bounds, s.env.Theme.Empty("Making keyframes…"))
+		return l
+	}
+	corner := l.place(layout.FPt(l.bounds.Min))
+	window := replay.Window{Left: corner[0], Top: corner[1], Width: float64(l.bounds.Dx()) / l.scale, Surround: surround}
+	if shown := s.viewport.Layout(gtx, s.env, l.bounds, scene{ms, view, window}); shown.Have {
+		w := shown.Scene.window
+		l.scale = float64(l.bounds.Dx()) / w.Width
+		l.centre = [2]float64{w.Left + w.Width/2, w.Top + float64(l.bounds.Dy())/l.scale/2}
+	}
+	return l
+}
+
+// lens ties a viewport's pixels to the canvas.
+type lens struct {
+	bounds image.Rectangle
+	centre [2]float64
+	scale  float64 // screen pixels to one of the canvas
+}
+
+func middleOf(r image.Rectangle) [2]float64 {
+	return [2]float64{float64(r.Min.X+r.Max.X) / 2, float64(r.Min.Y+r.Max.Y) / 2}
+}
+
+func (l lens) place(at f32.Point) [2]float64 {
+	middle := middleOf(l.bounds)
+	return [2]float64{l.centre[0] + (float64(at.X)-middle[0])/l.scale, l.centre[1] + (float64(at.Y)-middle[1])/l.scale}
+}
+
+func (l lens) pixel(at f32.Point) image.Point {
+	place := l.place(at)
+	return image.Pt(int(math.Floor(place[0])), int(math.Floor(place[1])))
+}
+
+func (l lens) onScreen(r image.Rectangle) image.Rectangle {
+	middle := middleOf(l.bounds)
+	along := func(axis, value int) int { return int(math.Round(middle[axis] + (float64(value)-l.centre[axis])*l.scale)) }
+	return image.Rect(along(0, r.Min.X), along(1, r.Min.Y), along(0, r.Max.X), along(1, r.Max.Y))
+}
