@@ -67,6 +67,7 @@ type App struct {
 	picture pictureDialog
 
 	presentation presentation
+	screensaver  screensaver
 }
 
 // New makes a workbench with nothing open.
@@ -124,6 +125,10 @@ func (a *App) Layout(gtx layout.Context, frame *host.Frame) {
 	default:
 		a.layoutWindow(gtx)
 		a.autosave()
+	}
+
+	if a.screensaver.on {
+		a.watchScreensaver(gtx)
 	}
 
 	frame.Background, frame.Title = a.theme.Viewport, "Vitrine"

@@ -22,8 +22,10 @@ type instance struct {
 // kindOf returns the kind of a tab, which is named "KIND" or "KIND#2".
 func kindOf(tab string) panels.Kind {
 	name, _, _ := strings.Cut(tab, "#")
-	if i := slices.IndexFunc(kinds, func(kind panels.Kind) bool { return kind.Name == name }); i >= 0 {
-		return kinds[i]
+	for _, list := range [][]panels.Kind{kinds, unlisted} {
+		if i := slices.IndexFunc(list, func(kind panels.Kind) bool { return kind.Name == name }); i >= 0 {
+			return list[i]
+		}
 	}
 	return panels.Kind{Name: name, Title: name, Purpose: "This version of Vitrine has no such panel."}
 }

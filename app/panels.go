@@ -7,6 +7,7 @@ import (
 	"vitrine/panels/heatmap"
 	"vitrine/panels/iso"
 	"vitrine/panels/query"
+	"vitrine/panels/replay"
 	"vitrine/panels/scenes"
 	"vitrine/panels/slice"
 	"vitrine/panels/table"
@@ -18,5 +19,9 @@ var kinds = []panels.Kind{
 	iso.Kind,
 	slice.Axial, slice.Coronal, slice.Sagittal,
 	query.Kind, table.Kind, heatmap.Kind,
+	replay.Kind,
 	cluster.Kind,
 }
+
+// unlisted holds the kinds that are in no menu.
+var unlisted = []panels.Kind{replay.Screensaver}

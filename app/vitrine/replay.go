@@ -19,6 +19,7 @@ import (
 	"vitrine/engine/data"
 	"vitrine/engine/replay"
 	"vitrine/internal/output"
+	"vitrine/loaders"
 )
 
 func init() { subcommands = append(subcommands, replayCommand) }
@@ -83,13 +84,9 @@ func replayCommand() *cobra.Command {
 		if err := output.NotAnInput(job.out, slices.Concat(open.Split(*opts, paths...)...)...); err != nil {
 			return err
 		}
-		dataset, err := open.Dataset(cmd.Context(), *opts, paths...)
+		events, err := openEvents(cmd.Context(), *opts, paths)
 		if err != nil {
 			return err
-		}
-		events, ok := dataset.(*data.Events)
-		if !ok {
-			return fmt.Errorf("%s: it is a %s; a replay needs a table of time, x, y and color", paths[0], dataset.Kind())
 		}
 		if warning := events.Source.Warning(); warning != "" {
 			fmt.Fprintln(cmd.ErrOrStderr(), "vitrine:", warning)
@@ -105,6 +102,20 @@ func replayCommand() *cobra.Command {
 		return append(report{{Name: "kind", Value: string(events.Kind())}}, events.Info()...).print(cmd.OutOrStdout(), *asJSON)
 	}
 	return cmd
+}
+
+// openEvents reads a history from whatever table the paths hold.
+func openEvents(ctx context.Context, opts loaders.Options, paths []string) (*data.Events, error) {
+	opts.As = data.KindEvents
+	dataset, err := open.Dataset(ctx, opts, paths...)
+	if err != nil {
+		return nil, err
+	}
+	events, ok := dataset.(*data.Events)
+	if !ok {
+		return nil, fmt.Errorf("%s: it is of the kind %s; a replay needs a table of time, x, y and color", paths[0], dataset.Kind())
+	}
+	return events, nil
 }
 
 func (j *replayJob) setDuration(text string) (err error) {

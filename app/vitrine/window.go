@@ -30,7 +30,11 @@ func windowCommand() *cobra.Command {
 	}
 	opts := loadFlags(cmd)
 	tour := cmd.Flags().Bool("tour", false, "play the built-in presentation")
+	screensaver := cmd.Flags().Bool("screensaver", false, "play a canvas history on the full screen, until any input")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if *screensaver {
+			return runScreensaver(cmd.Context(), *opts, paths)
+		}
 		return runWindow(cmd.Context(), app.Config{}, func(workbench *app.App) {
 			if workbench.KeepSession(len(paths) == 0 && !*tour); *tour {
 				workbench.StartTour()

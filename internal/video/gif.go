@@ -3,49 +3,82 @@ package video
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"image"
 	"image/color"
 	"image/gif"
 	"io"
 	"slices"
-
-	"vitrine/internal/format"
 )
-
-// mostGIFPixels bounds the memory of a GIF, whose frames the encoder takes all at once.
-const mostGIFPixels = 2 << 30
 
 // writeGIF stores of each frame only the rectangle that changed.
 func writeGIF(w io.Writer, framesPerSecond int, frames Frames) error {
-	var film gif.GIF
+	film := gifStream{out: w}
 	var last *image.RGBA
-	count, pixels := 0, 0
+	count := 0
 	err := frames(func(frame *image.RGBA) error {
 		changed := frame.Rect
 		if last == nil {
-			last = image.NewRGBA(frame.Rect)
+			last, film.size = image.NewRGBA(frame.Rect), frame.Rect.Max
 		} else {
 			changed = difference(last, frame)
 		}
-		if pixels += changed.Dx() * changed.Dy(); pixels > mostGIFPixels {
-			return fmt.Errorf("a GIF holds at most %s pixels in all; make it smaller or shorter, or write MP4", format.Count(mostGIFPixels))
+		if changed.Empty() && film.delay > longestDelay {
+			changed = image.Rectangle{Min: frame.Rect.Min, Max: frame.Rect.Min.Add(image.Pt(1, 1))}
 		}
 		if !changed.Empty() {
 			for y := changed.Min.Y; y < changed.Max.Y; y++ {
 				copy(row(last, y), row(frame, y))
 			}
-			film.Image, film.Delay = append(film.Image, paletted(frame, changed)), append(film.Delay, 0)
+			if err := film.flush(); err != nil {
+				return err
+			}
+			film.held, film.delay = paletted(frame, changed), 0
 		}
 		// Delays are hundredths of a second, so rounding must not add up.
-		film.Delay[len(film.Delay)-1] += 100*(count+1)/framesPerSecond - 100*count/framesPerSecond
+		film.delay += 100*(count+1)/framesPerSecond - 100*count/framesPerSecond
 		count++
 		return nil
 	})
 	if err != nil || count == 0 {
 		return cmp.Or(err, errNoFrames)
 	}
-	return gif.EncodeAll(w, &film)
+	if err := film.flush(); err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, gifTrailer)
+	return err
+}
+
+const (
+	longestDelay = 60_000 // a delay has 16 bits
+	gifScreen    = 13     // bytes of the signature and the screen descriptor, with no global colours
+	gifForever   = "\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+	gifTrailer   = "\x3b"
+)
+
+// gifStream encodes each frame as a GIF of its own and joins them, since image/gif wants all frames in memory.
+type gifStream struct {
+	out     io.Writer
+	size    image.Point
+	started bool
+	held    *image.Paletted // until its delay is known
+	delay   int
+}
+
+func (s *gifStream) flush() error {
+	if s.held == nil {
+		return nil
+	}
+	var encoded bytes.Buffer
+	err := gif.EncodeAll(&encoded, &gif.GIF{Image: []*image.Paletted{s.held}, Delay: []int{s.delay}, Config: image.Config{Width: s.size.X, Height: s.size.Y}})
+	if screen := encoded.Next(gifScreen); err == nil && !s.started {
+		_, err = io.WriteString(s.out, string(screen)+gifForever)
+		s.started = true
+	}
+	if err == nil {
+		_, err = s.out.Write(bytes.TrimSuffix(encoded.Bytes(), []byte(gifTrailer)))
+	}
+	return err
 }
 
 func row(img *image.RGBA, y int) []byte {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"gonum.org/v1/plot"
@@ -28,6 +29,13 @@ func activity(events *data.Events, from, to int64, bins int) (corners plotter.XY
 	return corners, peak
 }
 
+func rateText(perSecond float64) string {
+	if perSecond < 100 {
+		perSecond, _ = strconv.ParseFloat(strconv.FormatFloat(perSecond, 'g', 2, 64), 64)
+	}
+	return format.Short(perSecond)
+}
+
 func drawActivity(c draw.Canvas, th *theme.Theme, events *data.Events, from, to int64) (*plot.Plot, draw.Canvas) {
 	const binWidth, tickWidth, labelWidth = 3, 96, 44
 	width := float64(c.Max.X - c.Min.X)
@@ -45,7 +53,7 @@ func drawActivity(c draw.Canvas, th *theme.Theme, events *data.Events, from, to 
 	p.Draw(part)
 	area, style := p.DataCanvas(part), th.PlotStyle().TextStyle(10)
 	style.XAlign, style.YAlign = draw.XRight, draw.YTop
-	c.FillText(style, vg.Point{X: part.Min.X - 4, Y: area.Y(p.Y.Norm(peak)) + 3}, format.Short(peak)+"\nevents/s")
+	c.FillText(style, vg.Point{X: part.Min.X - 4, Y: area.Y(p.Y.Norm(peak)) + 3}, rateText(peak)+"\nevents/s")
 	return p, part
 }
 

@@ -20,14 +20,14 @@ import (
 // The zoom is at least leastZoom, and stops where a pixel of the canvas takes mostScale on the screen.
 const leastZoom, mostScale = 0.25, 128
 
-func (p *panel) fittingScale() float64 {
+func (p *panel) fittingScale(room image.Point) float64 {
 	const margin = 0.98
 	size := p.events.Bounds.Size()
-	return margin * min(float64(p.bounds.Dx())/float64(size.X), float64(p.bounds.Dy())/float64(size.Y))
+	return margin * min(float64(room.X)/float64(size.X), float64(room.Y)/float64(size.Y))
 }
 
 func (p *panel) lens() lens {
-	return lens{p.bounds, p.now.Centre, p.fittingScale() * max(p.now.Zoom, leastZoom)}
+	return lens{p.bounds, p.now.Centre, p.fittingScale(p.bounds.Size()) * max(p.now.Zoom, leastZoom)}
 }
 
 func (p *panel) layoutCanvas(gtx layout.Context) {
@@ -75,7 +75,9 @@ func (p *panel) handle(g theme.Gesture) {
 	case g.Kind == theme.Click && primary && shift:
 		p.setRegion(image.Rectangle{})
 	case g.Kind == theme.Drag:
-		p.change("Pan the canvas", func(s *State) { s.Centre = p.within(l.place(layout.FPt(p.bounds.Min.Add(p.bounds.Max)).Div(2).Sub(g.Delta))) })
+		p.change("Pan the canvas", func(s *State) {
+			s.Centre = p.within(l.place(layout.FPt(p.bounds.Min.Add(p.bounds.Max)).Div(2).Sub(g.Delta)))
+		})
 	case g.Kind == theme.Click && primary:
 		p.selectPixel(l.pixel(g.Position))
 	}
@@ -89,7 +91,7 @@ func (p *panel) within(centre [2]float64) [2]float64 {
 
 func (p *panel) zoom(factor float64, about [2]float64) {
 	p.change("Zoom the canvas", func(s *State) {
-		zoom := max(min(s.Zoom*factor, max(mostScale/p.fittingScale(), 1)), leastZoom)
+		zoom := max(min(s.Zoom*factor, max(mostScale/p.fittingScale(p.bounds.Size()), 1)), leastZoom)
 		for axis := range s.Centre {
 			s.Centre[axis] += (about[axis] - s.Centre[axis]) * (1 - s.Zoom/zoom)
 		}
@@ -148,9 +150,9 @@ func (p *panel) layoutStatus(gtx layout.Context, r image.Rectangle) {
 	ms, count := p.time(), p.events.CountAt(p.time())
 	from, to := max(ms-window, p.events.Start), min(ms+window, p.events.End())+1
 	rate := float64(p.events.CountAt(to-1)-p.events.CountAt(from-1)) * 1000 / float64(to-from)
-	left := fmt.Sprintf("%s of %s changes  ·  %s events/s then", format.Count(count), format.Count(p.events.Len()), format.Short(rate))
+	left := fmt.Sprintf("%s of %s changes  ·  %s events/s at the time", format.Count(count), format.Count(p.events.Len()), rateText(rate))
 	if p.player.playing {
-		left += fmt.Sprintf("  ·  playing %s events/s", format.Short(p.player.rate))
+		left += fmt.Sprintf("  ·  playing %s events/s", rateText(p.player.rate))
 	}
 	right := ""
 	if !p.bounds.Empty() {

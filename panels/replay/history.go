@@ -22,13 +22,23 @@ type history struct {
 	list    theme.List
 	rows    [128]theme.Button // shared by rows so far apart that no two are in sight
 	close   theme.Button
+	width   int
 	current int // the stroke last scrolled to
 }
 
 func (p *panel) selectPixel(at image.Point) {
 	p.change("Choose a pixel", func(s *State) {
+		wider := 0
+		if s.Pixel != nil {
+			wider = p.history.width
+		}
 		if s.Pixel = nil; at.In(p.events.Bounds) {
-			s.Pixel = &[2]int{at.X, at.Y}
+			s.Pixel, wider = &[2]int{at.X, at.Y}, wider-p.history.width
+		}
+		// An enlarged picture stays put as the list comes and goes.
+		if after := p.bounds.Size().Add(image.Pt(wider, 0)); s.Zoom > 1 && wider != 0 && min(after.X, after.Y) > 0 {
+			scale := p.lens().scale
+			s.Centre[0], s.Zoom = s.Centre[0]+float64(wider)/2/scale, scale/p.fittingScale(after)
 		}
 	})
 }

@@ -117,8 +117,8 @@ func (p *panel) play(backward bool) {
 	switch from, to := p.orWhole(p.now.Range); {
 	case backward && (ms <= from || ms > to):
 		ms = to
-	case !backward && (ms >= to || ms < from || p.now.Time == float64(p.screen.fullest) && !p.player.playing && p.player.clock == frameClock{}):
-		ms = from // also at the first press, since the picture that it opens on is near the end
+	case !backward && (ms >= to || ms < from || ms == p.screen.fullest):
+		ms = from // also from the picture that it opens on, after which little but the wiping is left
 	}
 	p.change("", func(s *State) { s.Backward = backward })
 	p.player = player{playing: true, ms: float64(ms), stored: p.now.Time}
@@ -144,7 +144,7 @@ func (p *panel) store(label string, ms int64) {
 
 // goTo jumps, and plays on from there if it was playing.
 func (p *panel) goTo(ms int64) {
-	p.store("Go to a time", ms)
+	p.store("Jump in time", ms)
 	p.revealTime()
 }
 

@@ -94,8 +94,8 @@ func (p *panel) Layout(gtx layout.Context) {
 		p.layoutOffer(gtx, &space)
 		p.layoutTimeline(gtx, theme.CutBottom(&space, gtx.Dp(timelineHeight)))
 		p.layoutTransport(gtx, theme.CutBottom(&space, gtx.Dp(theme.BarHeight+theme.SmallGap)))
-		if p.now.Pixel != nil {
-			p.layoutHistory(gtx, theme.CutRight(&space, min(gtx.Dp(historyWidth), space.Dx()/2)))
+		if p.history.width = min(gtx.Dp(historyWidth), space.Dx()/2); p.now.Pixel != nil {
+			p.layoutHistory(gtx, theme.CutRight(&space, p.history.width))
 		}
 	}
 	if p.now.View != replay.Colors {

@@ -140,6 +140,8 @@ func (l lens) pixel(at f32.Point) image.Point {
 
 func (l lens) onScreen(r image.Rectangle) image.Rectangle {
 	middle := middleOf(l.bounds)
-	along := func(axis, value int) int { return int(math.Round(middle[axis] + (float64(value)-l.centre[axis])*l.scale)) }
+	along := func(axis, value int) int {
+		return int(math.Round(middle[axis] + (float64(value)-l.centre[axis])*l.scale))
+	}
 	return image.Rect(along(0, r.Min.X), along(1, r.Min.Y), along(0, r.Max.X), along(1, r.Max.Y))
 }

@@ -62,7 +62,7 @@ func (p *panel) drawMarks(gtx layout.Context) {
 	defer clip.Rect(area.Inset(-gtx.Dp(4))).Push(gtx.Ops).Pop()
 	if p.hasRange() {
 		chosen := column(p.now.Range[0], p.now.Range[1], 0)
-		theme.Fill(gtx, chosen, theme.Alpha(th.Warning, 0.12))
+		theme.Fill(gtx, chosen, theme.Alpha(th.Warning, 0.04))
 		theme.Outline(gtx, chosen, th.Warning)
 	}
 	if ms := float64(p.time()); ms >= t.axes.XMin && ms <= t.axes.XMax {
@@ -110,7 +110,7 @@ func (p *panel) scrub(g theme.Gesture) {
 	case g.Kind == theme.Press && g.Double && p.now.Span != [2]int64{}:
 		p.setSpan(0, math.Inf(1))
 	case (g.Kind == theme.Press || g.Kind == theme.Drag) && !shift:
-		p.store("Go to a time", at)
+		p.store("Scrub", at)
 	}
 }
 

@@ -16,10 +16,10 @@ import (
 )
 
 type transport struct {
-	buttons   [7]theme.Button
-	time      theme.Field
-	speed     theme.Slider
-	fit theme.Button
+	buttons [7]theme.Button
+	time    theme.Field
+	speed   theme.Slider
+	fit     theme.Button
 }
 
 var (

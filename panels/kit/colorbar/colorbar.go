@@ -24,6 +24,11 @@ type Bar struct {
 
 // Layout draws a colour map in r, with the values at its two ends.
 func (b *Bar) Layout(gtx layout.Context, th *theme.Theme, r image.Rectangle, colorMap string, span [2]float64) {
+	b.LayoutLabelled(gtx, th, r, colorMap, format.Number(span[0]), format.Number(span[1]))
+}
+
+// LayoutLabelled is Layout with texts for the two ends.
+func (b *Bar) LayoutLabelled(gtx layout.Context, th *theme.Theme, r image.Rectangle, colorMap, low, high string) {
 	if b.colorMap != colorMap {
 		colors := view.ColorMap(colorMap)
 		strip := image.NewNRGBA(image.Rect(0, 0, 1, len(colors)))
@@ -39,6 +44,6 @@ func (b *Bar) Layout(gtx layout.Context, th *theme.Theme, r image.Rectangle, col
 	}
 	theme.Fill(gtx, bar.Inset(-gtx.Dp(1)), th.Line)
 	theme.Picture(gtx, bar, b.picture)
-	th.Label(format.Number(span[1])).Dim().Size(10).At(gtx, image.Pt(middle, r.Min.Y+end/2), 0.5, 0.5)
-	th.Label(format.Number(span[0])).Dim().Size(10).At(gtx, image.Pt(middle, r.Max.Y-end/2), 0.5, 0.5)
+	th.Label(high).Dim().Size(10).At(gtx, image.Pt(middle, r.Min.Y+end/2), 0.5, 0.5)
+	th.Label(low).Dim().Size(10).At(gtx, image.Pt(middle, r.Max.Y-end/2), 0.5, 0.5)
 }
