@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.3-core/gl"
+
+	"vitrine/internal/parallel"
 )
 
 // StreamPiece is the size of every piece that Stream asks for but the last.
@@ -112,7 +114,8 @@ func (d *Device) Download(downloads ...Download) error {
 		gl.Finish()
 		memory := stage.memory
 		for _, into := range pending {
-			memory = memory[copy(into, memory):]
+			copyAtOnce(into, memory)
+			memory = memory[len(into):]
 		}
 		pending, used = pending[:0], 0
 	}
@@ -136,4 +139,14 @@ func (d *Device) Download(downloads ...Download) error {
 		drain()
 	}
 	return nil
+}
+
+// copyAtOnce shares a large copy among the cores, as one is slower than the bus.
+func copyAtOnce(into, from []byte) {
+	const share = 2 << 20
+	if len(into) <= share {
+		copy(into, from)
+		return
+	}
+	parallel.Each(Groups(len(into), share), func(i int) { copy(into[i*share:min(i*share+share, len(into))], from[i*share:]) })
 }

@@ -62,6 +62,10 @@ func Main(version string, args []string) int {
 		}
 		return err
 	}
+	// Left to itself NVIDIA's driver spins while it waits for the GPU, on cores that the other stages need.
+	if _, chosen := os.LookupEnv("__GL_YIELD"); !chosen {
+		_ = os.Setenv("__GL_YIELD", "USLEEP") // the name is valid
+	}
 	cmd.SetArgs(args)
 	if err := cmd.Execute(); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", session.RankProgram, strings.ReplaceAll(err.Error(), "\n", " "))

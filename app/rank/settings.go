@@ -86,5 +86,5 @@ func (s *Settings) Config(path string, open func(context.Context) (data.Dataset,
 			return connection.Write(connectionFile, c)
 		}
 	}
-	return config, func() { connection.Remove(connectionFile, c) }
+	return config, func() { c.RemoveFile(connectionFile) }
 }

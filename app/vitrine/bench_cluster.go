@@ -64,7 +64,7 @@ func benchSplat(ctx context.Context, b *bench) error {
 		splats[i] = particles.Splat{Position: one.Position, Radius: 0.004, Mass: one.Mass, Tag: particles.TagOf(i, one.Species)}
 	}
 	renderer := particles.NewRenderer(b.dev)
-	if err := renderer.Upload(splats); err != nil {
+	if err := renderer.Upload(ctx, splats); err != nil {
 		return err
 	}
 	scene := particles.Scene{
@@ -72,15 +72,22 @@ func benchSplat(ctx context.Context, b *bench) error {
 		Camera: view.Camera{Distance: edge / (view.Lens * 1920 / 1080)}, Radii: [2]float64{radius, radius},
 	}
 	var drawn layer.Layer
-	draw := func() (any, error) {
-		scene.Camera = scene.Camera.Orbit(0.01, 0)
-		err := renderer.Draw(ctx, &scene, &drawn)
-		return len(drawn.Pixels), err
+	turnAnd := func(draw func(context.Context, *particles.Scene, *layer.Layer) error) func() (any, error) {
+		return func() (any, error) {
+			scene.Camera = scene.Camera.Orbit(0.01, 0)
+			err := draw(ctx, &scene, &drawn)
+			return len(drawn.Pixels), err
+		}
 	}
 	for start := time.Now(); time.Since(start) < 300*time.Millisecond; { // the GPU has idled while the sphere was made
-		if _, err := draw(); err != nil {
+		if err := renderer.Paint(ctx, &scene, &drawn); err != nil {
 			return err
 		}
 	}
-	return b.measure(draw, data.Field{Name: "particles", Value: count})
+	readBack, _, err := b.sample(benchRuns, turnAnd(renderer.Draw))
+	if err != nil {
+		return err
+	}
+	return b.measure(turnAnd(renderer.Paint),
+		data.Field{Name: "with_read_back_ms", Value: milliseconds(readBack[len(readBack)/2])}, data.Field{Name: "particles", Value: count})
 }

@@ -123,7 +123,7 @@ func (c *clusterRun) watch(ctx context.Context, run *session.Session) (report, e
 			}
 		}
 		status := cmp.Or(run.Status(), &link.Status{})
-		return c.describe(run, status, status.Frames, rate(status.Frames, status.Clock), rate(status.Step, status.Clock)), nil
+		return c.describe(run, status, &link.Status{}, status.Frames, rate(status.Frames, status.Clock), rate(status.Step, status.Clock)), nil
 	}
 	f := &filming{clusterRun: c, run: run.Client, view: link.View{Size: *c.size, Camera: run.About.Camera(float64(c.size.X) / float64(c.size.Y))}}
 	if err := f.film(ctx); err != nil {
@@ -134,7 +134,7 @@ func (c *clusterRun) watch(ctx context.Context, run *session.Session) (report, e
 	}
 	status := *run.Status()
 	status.Progress = f.last.Progress
-	return c.describe(run, &status, c.frames, f.framesASecond, f.stepsASecond), nil
+	return c.describe(run, &status, &f.warm, c.frames, f.framesASecond, f.stepsASecond), nil
 }
 
 func (c *clusterRun) write(ctx context.Context, run *session.Session, last *link.Frame) error {
@@ -155,10 +155,10 @@ func rate(count int, took time.Duration) float64 {
 	return math.Round(100*float64(count)/max(took.Seconds(), 1e-9)) / 100
 }
 
-func (c *clusterRun) describe(run *session.Session, status *link.Status, frames int, fps, stepsASecond float64) report {
+func (c *clusterRun) describe(run *session.Session, status, since *link.Status, frames int, fps, stepsASecond float64) report {
 	var stages report
 	for stage := range link.StageCount {
-		stages = append(stages, data.Field{Name: stage.String(), Value: milliseconds(status.Totals[stage].Mean(link.Total{}))})
+		stages = append(stages, data.Field{Name: stage.String(), Value: milliseconds(status.Totals[stage].Mean(since.Totals[stage]))})
 	}
 	return report{
 		{Name: "ranks", Value: len(run.About.Ranks)}, {Name: "particles", Value: run.About.Particles},

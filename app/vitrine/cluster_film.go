@@ -14,13 +14,14 @@ type filming struct {
 	run  *link.Client
 	view link.View
 
+	warm link.Status // from after the shaders were compiled
 	last                        *link.Frame
 	framesASecond, stepsASecond float64
 }
 
 // film takes the frames that were asked for. The last is lossless, and not before the last step that was asked for.
 func (f *filming) film(ctx context.Context) error {
-	const mousePace = 4 * time.Millisecond
+	const mousePace, warmUp = 4 * time.Millisecond, 10
 	var drag <-chan time.Time
 	if f.view.Moving = f.orbit != 0 && f.frames > 1; f.view.Moving {
 		drag = time.Tick(mousePace)
@@ -40,6 +41,9 @@ func (f *filming) film(ctx context.Context) error {
 			f.run.Look(f.view)
 			continue
 		case <-f.run.Changed():
+		}
+		if status := f.run.Status(); status != nil && f.warm.Frames == 0 && status.Frames > warmUp && taken < f.frames/2 {
+			f.warm = *status
 		}
 		frame := f.run.TakeFrame()
 		if frame == nil || f.last != nil {

@@ -18,7 +18,7 @@ func init() {
 		Title: "Colliding galaxies",
 		About: "Watch and steer a running simulation.",
 		Kind:  data.KindParticles,
-		Parts: []Part{{Generate: func(ctx context.Context) (data.Dataset, error) { return sampleGalaxies(ctx, 40_000, 0.75) }}},
+		Parts: []Part{{Generate: func(ctx context.Context) (data.Dataset, error) { return sampleGalaxies(ctx, 40_000, 1.15) }}},
 	})
 }
 
@@ -31,13 +31,13 @@ type galaxy struct {
 }
 
 var collidingPair = []galaxy{
-	{mgl64.Vec3{-4.6, -1.6, 0}, mgl64.Vec3{0.17, -0.17, 0}, mgl64.Rotate3DX(-0.2), 1, 1, 0.33},
-	{mgl64.Vec3{6.57, 2.29, 0}, mgl64.Vec3{-0.243, 0.243, 0}, mgl64.Rotate3DZ(0.6).Mul3(mgl64.Rotate3DX(-0.5)), 0.8, 0.7, 0.4},
+	{mgl64.Vec3{-4.6, -1.6, 0}, mgl64.Vec3{0.19, -0.2, 0}, mgl64.Rotate3DX(-0.2), 1, 1, 0.33},
+	{mgl64.Vec3{6.57, 2.29, 0}, mgl64.Vec3{-0.271, 0.286, 0}, mgl64.Rotate3DZ(0.9).Mul3(mgl64.Rotate3DX(-0.45)), 0.8, 0.7, 0.4},
 }
 
 func sampleGalaxies(ctx context.Context, count int, softening float64) (*data.Particles, error) {
 	p := &data.Particles{Format: "example", All: make([]data.Particle, count), Model: &data.Model{
-		Domain: data.Box{Min: mgl64.Vec3{-19, -19, -9}, Max: mgl64.Vec3{19, 19, 9}},
+		Domain: data.Box{Min: mgl64.Vec3{-14.5, -14.5, -7}, Max: mgl64.Vec3{14.5, 14.5, 7}},
 		Sample: sampleGalaxies,
 	}}
 	first := int(float64(count) * collidingPair[0].mass / (collidingPair[0].mass + collidingPair[1].mass))
@@ -56,8 +56,13 @@ func (g galaxy) sample(all []data.Particle, softening float64, random *rand.Rand
 			count = len(rest)
 		}
 		parts[i], rest = rest[:count], rest[count:]
+		clouds := c.clouds(random, g.pitch)
 		for j := range parts[i] {
-			parts[i][j] = data.Particle{Position: narrow(c.place(random, g.pitch).Mul(g.size)), Mass: float32(c.mass * g.mass / float64(count)), Species: c.species}
+			at := c.place(random, g.pitch)
+			if random.Float64() < c.inClouds {
+				at = clouds[random.IntN(len(clouds))].place(random)
+			}
+			parts[i][j] = data.Particle{Position: narrow(at.Mul(g.size)), Mass: float32(c.mass * g.mass / float64(count)), Species: c.species}
 		}
 	}
 	pull := measurePull(all, softening)
@@ -86,14 +91,16 @@ type component struct {
 	inArms      float64 // the fraction of a disc that lies in its arms
 	armWidth    float64
 	armLead     float64 // in radians
+	inClouds    float64 // the fraction that is gathered into clouds
+	cloudLength float64
 	heat        float64 // a disc's random motion, as a fraction of its rotation
 }
 
 var components = []component{
-	{species: data.Gas, share: 0.14, mass: 0.08, scale: 1.5, edge: 4.2, thickness: 0.02, hole: 0.7, inArms: 0.85, armWidth: 0.075, armLead: -0.3, heat: 0.015},
+	{species: data.Gas, share: 0.14, mass: 0.08, scale: 1.5, edge: 4.2, thickness: 0.02, hole: 1, inArms: 0.72, armWidth: 0.12, armLead: -0.28, inClouds: 0.65, cloudLength: 0.17, heat: 0.015},
 	{species: data.Disk, share: 0.36, mass: 0.8, scale: 1.1, edge: 4.6, thickness: 0.07, inArms: 0.4, armWidth: 0.28, heat: 0.06},
 	{species: data.Bulge, share: 0.1, mass: 0.3, round: true, scale: 0.32, edge: 1.8},
-	{species: data.Star, share: 0.2, mass: 0.1, scale: 1.9, edge: 4.8, thickness: 0.03, hole: 1.1, inArms: 0.85, armWidth: 0.15, heat: 0.02},
+	{species: data.Star, share: 0.2, mass: 0.1, scale: 1.9, edge: 4.8, thickness: 0.03, hole: 1.1, inArms: 0.75, armWidth: 0.17, inClouds: 0.3, cloudLength: 0.06, heat: 0.02},
 	{species: data.Halo, share: 0.2, mass: 3, round: true, scale: 2.8, edge: 6},
 }
 
@@ -115,14 +122,29 @@ func (c component) place(random *rand.Rand, pitch float64) mgl64.Vec3 {
 		if radius > 1.6 && random.Float64() < 0.3 {
 			arm += 0.45 // a fainter branch
 		}
-		// Waves along an arm break it into clouds.
-		wobble := 0.05*math.Sin(9*radius+5*arm) + 0.03*math.Sin(23*radius+2*arm)
-		radius += 0.035*math.Sin(17*radius+3*arm) + 0.012*math.Sin(47*radius)
+		wobble := 0.06 * math.Sin(7*radius+5*arm)
 		angle = math.Pi*arm - math.Log(radius+0.25)/math.Tan(pitch) + c.armLead + wobble
 		scatter = gaussian(random).Mul(c.armWidth * (0.55 + 0.2*radius))
 	}
 	sin, cos := math.Sincos(angle)
 	return mgl64.Vec3{radius*cos + scatter[0], radius*sin + scatter[1], c.thickness * random.NormFloat64()}
+}
+
+// cloud is a streak that the turning of a disc has drawn out.
+type cloud struct{ centre, along mgl64.Vec3 }
+
+func (c component) clouds(random *rand.Rand, pitch float64) []cloud {
+	clouds := make([]cloud, 260)
+	for i := range clouds {
+		centre := c.place(random, pitch)
+		sin, cos := math.Sincos(math.Atan2(centre[1], centre[0]) + math.Pi/2 + pitch + 0.35*random.Float64())
+		clouds[i] = cloud{centre, mgl64.Vec3{cos, sin, 0}.Mul(c.cloudLength * (0.3 + random.Float64()) * (0.7 + 0.18*centre.Len()))}
+	}
+	return clouds
+}
+
+func (c cloud) place(random *rand.Rand) mgl64.Vec3 {
+	return c.centre.Add(c.along.Mul(random.NormFloat64())).Add(gaussian(random).Mul(0.012 + 0.1*c.along.Len()))
 }
 
 func gaussian(random *rand.Rand) mgl64.Vec3 {

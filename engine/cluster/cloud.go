@@ -123,7 +123,7 @@ func (p *cloudPiece) Describe(c *link.Caption) {
 func (p *cloudPiece) Draw(ctx context.Context, dev *engine.Device, v link.View, into *layer.Layer) error {
 	renderer, err := engine.Once(dev, p.Cloud, func() (*particles.Renderer, error) { return particles.NewRenderer(dev), nil })
 	if err == nil && !p.uploaded {
-		err = renderer.Upload(p.splats)
+		err = renderer.Upload(ctx, p.splats)
 		p.recycle(p.splats)
 		p.splats, p.uploaded = nil, true
 	}

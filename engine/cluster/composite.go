@@ -3,97 +3,150 @@ package cluster
 import (
 	"image"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"vitrine/engine/data"
 	"vitrine/engine/layer"
 	"vitrine/internal/mpi"
-	"vitrine/internal/parallel"
 )
 
 // Compositor joins the ranks' layers into one picture. Each rank blends a band of rows.
 type Compositor struct {
-	comm    *mpi.Comm
-	threads int
-	runs    []layer.Run
-	pixels  []layer.Pixel
-	band    []byte
+	comm     *mpi.Comm
+	blenders []layer.Blender // one a thread
+	runs     []layer.Run
+	pixels   [2][]layer.Pixel // one strip is blended while the next arrives
+	band     []byte
 }
 
-// NewCompositor makes a compositor that blends on so many threads.
+// NewCompositor makes a compositor that works on so many threads.
 func NewCompositor(comm *mpi.Comm, threads int) *Compositor {
-	return &Compositor{comm: comm, threads: max(threads, 1)}
+	return &Compositor{comm: comm, blenders: make([]layer.Blender, max(threads, 1))}
 }
+
+// stripPixels is about how many pixels a rank takes in at once, so that they are still in its cache when it blends them.
+const stripPixels = 1 << 18
 
 // Composite blends the layers of the ranks in order, the nearest first. All ranks call it together.
 // Rank 0 gives a picture of the layers' size to fill, and the others nil.
 func (c *Compositor) Composite(own *layer.Layer, order []int, picture *image.RGBA) {
 	c.comm.Meet()
-	bands := c.balance(own)
-	layers := c.exchange(own, bands, order)
+	bands, strips := c.balance(own)
+	runs := c.exchangeRuns(own, bands)
 
 	me, stride := c.comm.Rank(), 4*own.Size.X
-	top, bottom := bands[me], bands[me+1]
-	var whole, band []byte
+	var rgba []byte
 	if me == 0 {
-		whole, band = picture.Pix, picture.Pix[:bottom*stride]
+		rgba = picture.Pix
 	} else {
-		c.band = slices.Grow(c.band[:0], (bottom-top)*stride)[:(bottom-top)*stride]
-		whole, band = c.band, c.band
+		length := (bands[me+1] - bands[me]) * stride
+		c.band = slices.Grow(c.band[:0], length)[:length]
+		rgba = c.band
 	}
-	parallel.Each(c.threads, func(i int) {
-		from, to := top+(bottom-top)*i/c.threads, top+(bottom-top)*(i+1)/c.threads
-		layer.Blend(layers, from, to, band[(from-top)*stride:])
-	})
+	finish := func() {}
+	for strip := range strips {
+		rows := func(rank int) (top, bottom int) {
+			height := bands[rank+1] - bands[rank]
+			return bands[rank] + height*strip/strips, bands[rank] + height*(strip+1)/strips
+		}
+		layers := c.exchangePixels(own, runs, rows, order, &c.pixels[strip%2])
+		finish()
+		top, bottom := rows(me)
+		finish = c.startBlending(layers, top, bottom, rgba[(top-bands[me])*stride:])
+	}
+	finish()
 
 	counts := make([]int32, c.comm.Size())
 	for rank := range counts {
 		counts[rank] = int32((bands[rank+1] - bands[rank]) * own.Size.X)
 	}
 	parts, _ := mpi.Consecutive(counts)
-	mpi.Gatherv(c.comm, data.View[uint32](whole), parts)
+	mpi.Gatherv(c.comm, data.View[uint32](rgba), parts)
 }
 
-// balance returns the rows at which the ranks' bands start, and the last one ends, so that all have as much to do.
-func (c *Compositor) balance(own *layer.Layer) []int {
+// startBlending sets the other threads to work. With finish, the caller joins them until the rows are done.
+func (c *Compositor) startBlending(layers []layer.Layer, top, bottom int, rgba []byte) (finish func()) {
+	var taken atomic.Int64
+	work := func(b *layer.Blender) {
+		for row := int(taken.Add(1)) - 1; top+row < bottom; row = int(taken.Add(1)) - 1 {
+			b.Blend(layers, top+row, rgba[4*layers[0].Size.X*row:])
+		}
+	}
+	var helpers sync.WaitGroup
+	for i := 1; i < len(c.blenders); i++ {
+		helpers.Go(func() { work(&c.blenders[i]) })
+	}
+	return func() {
+		work(&c.blenders[0])
+		helpers.Wait()
+	}
+}
+
+// balance returns the rows at which the ranks' bands start, and the last one ends, so that all have as much to do;
+// and the number of strips that each band is taken in.
+func (c *Compositor) balance(own *layer.Layer) (bands []int, strips int) {
 	work := make([]uint32, own.Size.Y)
 	for _, run := range own.Runs {
 		work[run.Y] += uint32(run.Count)
 	}
 	c.comm.Sum(work)
-	total := 0
+	total, covered := 0, 0
 	for y := range work {
+		covered += int(work[y])
 		work[y] += uint32(own.Size.X / 2) // even an empty row is written and sent
 		total += int(work[y])
 	}
 	ranks, done := c.comm.Size(), 0
-	bands := make([]int, 1, ranks+1)
+	bands = make([]int, 1, ranks+1)
 	for y, row := range work {
 		for done += int(row); len(bands) <= ranks && done*ranks >= total*len(bands); {
 			bands = append(bands, y+1)
 		}
 	}
-	return bands
+	if ranks == 1 {
+		return bands, 1
+	}
+	return bands, covered/(ranks*stripPixels) + 1
 }
 
-// exchange returns each rank's layer within this rank's band, in order. Its own is not copied.
-func (c *Compositor) exchange(own *layer.Layer, bands, order []int) []layer.Layer {
-	ranks, me := c.comm.Size(), c.comm.Rank()
-	runCounts, pixelCounts := make([]int32, ranks), make([]int32, ranks)
-	for rank := range ranks {
-		part := own.Rows(bands[rank], bands[rank+1])
-		runCounts[rank], pixelCounts[rank] = int32(len(part.Runs)), int32(len(part.Pixels))
+// exchangeRuns returns each other rank's runs within this rank's band.
+func (c *Compositor) exchangeRuns(own *layer.Layer, bands []int) [][]layer.Run {
+	counts := make([]int32, c.comm.Size())
+	for rank := range counts {
+		runs, _, _ := layer.RunsIn(own.Runs, bands[rank], bands[rank+1])
+		counts[rank] = int32(len(runs))
 	}
-	runsTo, _ := mpi.Consecutive(runCounts)
-	pixelsTo, _ := mpi.Consecutive(pixelCounts)
-	runsTo.Count[me], pixelsTo.Count[me] = 0, 0
-	var runsFrom, pixelsFrom mpi.Parts
-	c.runs, runsFrom = mpi.Alltoallv(c.comm, own.Runs, runsTo, c.runs)
-	c.pixels, pixelsFrom = mpi.Alltoallv(c.comm, own.Pixels, pixelsTo, c.pixels)
+	to, _ := mpi.Consecutive(counts)
+	to.Count[c.comm.Rank()] = 0
+	var from mpi.Parts
+	c.runs, from = mpi.Alltoallv(c.comm, own.Runs, to, c.runs)
+	runs := make([][]layer.Run, len(counts))
+	for rank := range runs {
+		runs[rank] = mpi.Part(c.runs, from, rank)
+	}
+	return runs
+}
+
+// exchangePixels sends each rank its rows, and returns the layers of this rank's, in order. Its own is not copied.
+func (c *Compositor) exchangePixels(own *layer.Layer, runs [][]layer.Run, rows func(rank int) (top, bottom int), order []int, room *[]layer.Pixel) []layer.Layer {
+	ranks, me := c.comm.Size(), c.comm.Rank()
+	top, bottom := rows(me)
+	to, counts, within := mpi.Parts{First: make([]int32, ranks), Count: make([]int32, ranks)}, make([]int32, ranks), make([][]layer.Run, ranks)
+	for rank := range ranks {
+		if theirTop, theirBottom := rows(rank); rank != me {
+			_, to.First[rank], to.Count[rank] = layer.RunsIn(own.Runs, theirTop, theirBottom)
+			within[rank], _, counts[rank] = layer.RunsIn(runs[rank], top, bottom)
+		}
+	}
+	from, total := mpi.Consecutive(counts)
+	*room = slices.Grow((*room)[:0], total)[:total]
+	mpi.AlltoallvKnown(c.comm, own.Pixels, to, *room, from)
 
 	layers := make([]layer.Layer, len(order))
 	for i, rank := range order {
 		if layers[i] = *own; rank != me {
-			layers[i].Runs, layers[i].Pixels = mpi.Part(c.runs, runsFrom, rank), mpi.Part(c.pixels, pixelsFrom, rank)
+			layers[i].Runs, layers[i].Pixels = within[rank], mpi.Part(*room, from, rank)
 		}
 	}
 	return layers

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,14 +31,25 @@ func ReadConnection(path string) (*Connection, error) {
 		return nil, err
 	}
 	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, 1<<16))
+	if err != nil {
+		return nil, err
+	}
 	var c Connection
-	switch err := json.NewDecoder(io.LimitReader(file, 1<<16)).Decode(&c); {
+	switch err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &c); {
 	case c.Format == ConnectionFormat && c.Version > ConnectionVersion:
 		return nil, fmt.Errorf("it is a connection file of version %d, and this Vitrine reads up to %d; update Vitrine", c.Version, ConnectionVersion)
 	case err != nil || c.Format != ConnectionFormat || c.Address == "" || c.Token == "" || c.Fingerprint == "":
 		return nil, errors.New("it is not a whole connection file; copy it again from where the run wrote it")
 	}
 	return &c, nil
+}
+
+// RemoveFile deletes the connection's file, unless another run has replaced that.
+func (c *Connection) RemoveFile(path string) {
+	if stored, err := ReadConnection(path); err == nil && *stored == *c {
+		_ = os.Remove(path) // what stays behind opens nothing
+	}
 }
 
 // Kind returns KindParticles, as the same panel shows both.

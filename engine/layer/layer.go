@@ -24,7 +24,7 @@ func (h Half) Float() float32 { return math.Float32frombits(uint32(h&0x7fff)<<13
 // That is kept in place of its complement, alpha, as a Half is finest near zero.
 type Pixel struct{ R, G, B, Through Half }
 
-// Run is a stretch of covered pixels in a row, which a layer holds from index First on.
+// Run is a stretch of covered pixels in a row, which the whole layer holds from index First on.
 type Run struct{ X, Y, Count, First int32 }
 
 // Layer is a picture that holds only what it covers. Runs are in reading order from the top left, and so are Pixels.
@@ -45,13 +45,18 @@ func (l *Layer) Cover(x, y, count int) []Pixel {
 	return l.Pixels[first:]
 }
 
+// RunsIn returns the runs from row top up to row bottom, and which of the layer's pixels are theirs.
+func RunsIn(runs []Run, top, bottom int) (within []Run, firstPixel, pixels int32) {
+	find := func(y int) int { return sort.Search(len(runs), func(i int) bool { return int(runs[i].Y) >= y }) }
+	if within = runs[find(top):find(bottom)]; len(within) == 0 {
+		return nil, 0, 0
+	}
+	first, last := within[0], within[len(within)-1]
+	return within, first.First - runs[0].First, last.First + last.Count - first.First
+}
+
 // Rows returns the part of the layer from row top up to row bottom, sharing its memory.
 func (l *Layer) Rows(top, bottom int) Layer {
-	find := func(y int) int { return sort.Search(len(l.Runs), func(i int) bool { return int(l.Runs[i].Y) >= y }) }
-	part := Layer{Size: l.Size, Runs: l.Runs[find(top):find(bottom)]}
-	if len(part.Runs) > 0 {
-		first, last := part.Runs[0], part.Runs[len(part.Runs)-1]
-		part.Pixels = l.Pixels[first.First-l.Runs[0].First : last.First+last.Count-l.Runs[0].First]
-	}
-	return part
+	runs, first, count := RunsIn(l.Runs, top, bottom)
+	return Layer{l.Size, runs, l.Pixels[first:][:count]}
 }

@@ -50,7 +50,7 @@ type Options struct {
 func Prepare(ctx context.Context, p *data.Particles, opts Options) (plan Plan, _ *data.Particles, err error) {
 	nodes, count, cellsAStep := 1<<20, 1_000_000, 0.04
 	if opts.Software {
-		nodes, count, cellsAStep = 1<<17, 40_000, 0.12
+		nodes, count, cellsAStep = 1<<15, 40_000, 0.1
 	}
 	const softeningCells, meshSmoothing = 0.5, 1.15
 	if p.Model == nil {

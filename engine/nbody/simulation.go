@@ -84,7 +84,7 @@ func (s *Simulation) upload(bodies []body) error {
 }
 
 func (s *Simulation) download() ([]body, error) {
-	return engine.ReadAs[body](s.bodies.Slice(0, s.count*bodySize))
+	return fetch[body](s.dev, s.bodies, s.count, nil)
 }
 
 // Count returns the number of particles on this rank.
@@ -150,14 +150,17 @@ func (s *Simulation) overBodies(ctx context.Context, shader string, pace *engine
 	})
 }
 
-func resize[T any](room []T, length int) []T { return slices.Grow(room[:0], length)[:length] }
+// fetch returns the first values of a buffer, in room if that is large enough.
+func fetch[T any](dev *engine.Device, from *engine.Buffer, count int, room []T) ([]T, error) {
+	room = slices.Grow(room[:0], count)[:count]
+	return room, dev.Download(engine.Download{From: from.Range, Into: data.Bytes(room)})
+}
 
-func (s *Simulation) sumMasses() error {
+func (s *Simulation) sumMasses() (err error) {
 	if s.comm.Size() == 1 {
 		return nil
 	}
-	s.hostMasses = resize(s.hostMasses, product(s.Plan.Mesh.Cells))
-	if err := s.solver.masses.Read(data.Bytes(s.hostMasses)); err != nil {
+	if s.hostMasses, err = fetch(s.dev, s.solver.masses, product(s.Plan.Mesh.Cells), s.hostMasses); err != nil {
 		return err
 	}
 	s.comm.Meet()
@@ -165,9 +168,8 @@ func (s *Simulation) sumMasses() error {
 	return s.solver.masses.Write(data.Bytes(s.hostMasses))
 }
 
-func (s *Simulation) sumEnergy() error {
-	s.hostEnergies = resize(s.hostEnergies, s.count)
-	if err := s.energies.Read(data.Bytes(s.hostEnergies)); err != nil {
+func (s *Simulation) sumEnergy() (err error) {
+	if s.hostEnergies, err = fetch(s.dev, s.energies, s.count, s.hostEnergies); err != nil {
 		return err
 	}
 	own := 0.0
@@ -184,8 +186,7 @@ func (s *Simulation) sumEnergy() error {
 
 // Splats returns this rank's particles as they are drawn, in room if that is large enough.
 func (s *Simulation) Splats(room []particles.Splat) ([]particles.Splat, error) {
-	room = resize(room, s.count)
-	return room, s.splats.Read(data.Bytes(room))
+	return fetch(s.dev, s.splats, s.count, room)
 }
 
 // Gather returns all particles on rank 0, in the order that they were given in.

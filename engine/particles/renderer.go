@@ -3,7 +3,6 @@ package particles
 import (
 	"context"
 	"image"
-	"os"
 	"slices"
 	"unsafe"
 
@@ -14,7 +13,7 @@ import (
 
 const (
 	tile      = 8  // pixels a side; coverage is kept by tiles
-	groupSize = 64 // splats in a work group
+	groupSize = 32 // splats in a work group
 	splatSize = int(unsafe.Sizeof(Splat{}))
 )
 
@@ -24,7 +23,7 @@ type Renderer struct {
 	splats *engine.Buffer
 	count  int
 
-	// The sums are left empty by each picture that is read, so that only what it covered is cleared.
+	// The sums are left empty by each finished picture, so that only what it covered is cleared.
 	size                 image.Point
 	clean                bool
 	light, dust, columns *engine.Buffer
@@ -33,7 +32,7 @@ type Renderer struct {
 	pixels               *engine.Buffer
 
 	absorbing, emitting engine.Pace
-	args                engine.Args // of the last Splat
+	args                engine.Args // of the picture being painted
 	defines             map[string]any
 	covered             []uint32
 	tilePlaces          [][4]int32
@@ -47,7 +46,7 @@ func NewRenderer(dev *engine.Device) *Renderer {
 }
 
 // Upload replaces the splats.
-func (r *Renderer) Upload(splats []Splat) error {
+func (r *Renderer) Upload(ctx context.Context, splats []Splat) error {
 	raw := data.Bytes(splats)
 	if r.splats == nil || r.splats.Size() < len(raw) {
 		// A rank's share varies a little from one step to the next.
@@ -56,7 +55,7 @@ func (r *Renderer) Upload(splats []Splat) error {
 		}
 	}
 	r.count = len(splats)
-	return r.splats.Write(raw)
+	return r.splats.Slice(0, len(raw)).Stream(ctx, func(offset int, piece []byte) { copy(piece, raw[offset:]) })
 }
 
 // Release frees the GPU memory.
@@ -69,6 +68,14 @@ func (r *Renderer) Release() {
 
 // Draw splats a scene, and reads its layer back.
 func (r *Renderer) Draw(ctx context.Context, scene *Scene, into *layer.Layer) error {
+	if err := r.Paint(ctx, scene, into); err != nil {
+		return err
+	}
+	return r.dev.Download(engine.Download{From: r.pixels.Range, Into: data.Bytes(into.Pixels)})
+}
+
+// Paint is the GPU's part of Draw. The layer gets its runs, but the finished pixels stay on the device.
+func (r *Renderer) Paint(ctx context.Context, scene *Scene, into *layer.Layer) error {
 	if err := r.prepare(scene); err != nil {
 		return err
 	}
@@ -83,7 +90,7 @@ func (r *Renderer) Draw(ctx context.Context, scene *Scene, into *layer.Layer) er
 	if err := r.overSplats(ctx, "particles/emit.comp", &r.emitting); err != nil {
 		return err
 	}
-	return r.read(into)
+	return r.pack(into)
 }
 
 func (r *Renderer) prepare(scene *Scene) (err error) {
@@ -116,13 +123,15 @@ func (r *Renderer) prepare(scene *Scene) (err error) {
 		}
 	}
 	r.size, r.clean, r.covered = scene.Size, false, slices.Grow(r.covered[:0], tiles)[:tiles]
-	r.args, r.defines = scene.uniforms(), map[string]any{"DUSTY": 0, "LANES": 3}
+	// How threads share a splat; see emit.comp. A processor gains nothing from lanes.
+	spots, lanes, dusty := 3, 3, 0
+	if r.dev.Info.Software {
+		spots, lanes = 2, 1
+	}
 	if scene.dusty() {
-		r.defines["DUSTY"] = 1
+		dusty = 1
 	}
-	if r.dev.Info.Software || os.Getenv("TUNE_LANES") != "" {
-		r.defines["LANES"] = 1
-	}
+	r.args, r.defines = scene.uniforms(), map[string]any{"DUSTY": dusty, "SPOTS": spots, "LANES": lanes, "THREADS": spots * lanes * groupSize}
 	r.args["Light"], r.args["Dust"], r.args["Columns"], r.args["shade"], r.args["summed"] = r.light, r.dust, r.columns, r.shade, r.shade
 	r.args["Tiles"], r.args["Places"], r.args["Pixels"] = r.tiles, r.places, r.pixels
 	return r.tiles.Fill(0)
@@ -143,8 +152,8 @@ func (r *Renderer) overSplats(ctx context.Context, shader string, pace *engine.P
 	})
 }
 
-func (r *Renderer) read(into *layer.Layer) error {
-	if err := r.tiles.Read(data.Bytes(r.covered)); err != nil {
+func (r *Renderer) pack(into *layer.Layer) error {
+	if err := r.dev.Download(engine.Download{From: r.tiles.Range, Into: data.Bytes(r.covered)}); err != nil {
 		return err
 	}
 	r.layOut(into)
@@ -158,7 +167,7 @@ func (r *Renderer) read(into *layer.Layer) error {
 		}
 	}
 	r.clean = true
-	return r.pixels.Read(data.Bytes(into.Pixels))
+	return nil
 }
 
 // layOut gives the layer a run for each row of each stretch of covered tiles, and notes where the tiles go.

@@ -90,7 +90,7 @@ func (s *Scene) uniforms() engine.Args {
 	}
 	args := engine.Args{
 		"eye": eye, "axes": mgl64.Mat3FromCols(right, up.Mul(-1), ahead), "focal": float64(s.Size.Y) / 2 / view.Lens, "size": s.Size,
-		"boxMin": s.Box.Min, "boxMax": s.Box.Max, "margin": s.margin(), "radii": radii, "exposure": math.Exp2(s.Exposure),
+		"boxMin": s.Box.Min, "boxMax": s.Box.Max, "margin": s.margin(), "sparse": s.Sparse, "radii": radii, "exposure": math.Exp2(s.Exposure),
 		"shadeSize": cells, "cell": cell, "slabs": [2]float64{nearest - slab, slab},
 		"dustMin": s.Dust.Min, "dustMax": s.Dust.Max, "opacity": s.Opacity, "widest": max(2*radii[1]/float64(cell), 1.5),
 	}

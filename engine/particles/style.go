@@ -31,10 +31,10 @@ type appearance struct {
 var (
 	darkMatter  = appearance{glow: mgl32.Vec4{0.3, 0.25, 1, 1}}
 	appearances = [data.SpeciesCount]appearance{
-		data.Gas:      {mgl32.Vec4{1, 0.42, 0.2, 0.7}, mgl32.Vec4{1, 0.16, 0.3, 9}, 0.05},
-		data.Disk:     {mgl32.Vec4{1, 0.8, 0.62, 1}, mgl32.Vec4{1, 0.82, 0.66, 0.7}, 0.12},
+		data.Gas:      {mgl32.Vec4{1, 0.42, 0.2, 0.9}, mgl32.Vec4{1, 0.24, 0.4, 7}, 0.06},
+		data.Disk:     {mgl32.Vec4{1, 0.76, 0.58, 1}, mgl32.Vec4{1, 0.82, 0.66, 0.5}, 0.12},
 		data.Bulge:    {mgl32.Vec4{1, 0.66, 0.36, 1.7}, mgl32.Vec4{1, 0.66, 0.36, 1}, 0.05},
-		data.Star:     {mgl32.Vec4{0.26, 0.5, 1, 7}, mgl32.Vec4{0.45, 0.66, 1, 6}, 0.3},
+		data.Star:     {mgl32.Vec4{0.22, 0.46, 1, 8}, mgl32.Vec4{0.42, 0.64, 1, 5}, 0.3},
 		data.Halo:     darkMatter,
 		data.Boundary: darkMatter,
 	}
@@ -76,7 +76,7 @@ func Survey(p *data.Particles, software bool) Style {
 			shining = append(shining, splat)
 		}
 	}
-	s.Light, s.DarkLight, s.Opacity = 0.5/typicalColumn(shining), 0.06/typicalColumn(dark), 1.3/typicalColumn(gas)
+	s.Light, s.DarkLight, s.Opacity = 0.7/typicalColumn(shining), 0.1/typicalColumn(dark), 0.9/typicalColumn(gas)
 	if len(gas) > len(shining)*9/10 {
 		s.Opacity /= 5 // gas alone must not hide itself
 	}
@@ -115,7 +115,9 @@ func quantiles(splats []Splat, low, high float64, of func(*Splat) float32) [2]fl
 		return [2]float64{}
 	}
 	slices.Sort(values)
-	at := func(fraction float64) float64 { return float64(values[int(math.Round(fraction*float64(len(values)-1)))]) }
+	at := func(fraction float64) float64 {
+		return float64(values[int(math.Round(fraction*float64(len(values)-1)))])
+	}
 	return [2]float64{at(low), at(high)}
 }
 
@@ -145,6 +147,8 @@ type Moment struct {
 	Bulk data.Box
 	// Dust is where gas absorbs. The thin rest only shines.
 	Dust data.Box
+	// Sparse is the radius from which stars show singly, not as a glow.
+	Sparse float64
 	// Speeds and Densities are what the colour maps span.
 	Speeds, Densities [2]float64
 }
@@ -171,6 +175,7 @@ func (s Style) At(sample []Splat) Moment {
 		}
 	}
 	m.Bulk = Bulk(shown, 0.005)
+	m.Sparse = max(1.7*quantiles(shown, 0.5, 0.5, func(s *Splat) float32 { return s.Radius })[0], float64(m.margin()))
 	m.Speeds = quantiles(shown, 0.01, 0.99, func(s *Splat) float32 { return s.Speed })
 	m.Densities = quantiles(shown, 0.01, 0.99, func(s *Splat) float32 { return s.Density })
 	m.Densities[0] = max(m.Densities[0], m.Densities[1]/1e5)

@@ -1,7 +1,7 @@
 // Splats each gas particle's optical depth into the two slabs around it.
 #include "particles/splat.glsl"
 #include "particles/lens.glsl"
-layout(local_size_x = 64) in;
+layout(local_size_x = 32) in;
 
 layout(std430) readonly buffer Splats { Splat splats[]; };
 layout(std430) buffer Dust { uint dust[]; };

@@ -94,9 +94,15 @@ func Alltoallv[T any](c *Comm, values []T, to Parts, room []T) ([]T, Parts) {
 	}
 	from, total := Consecutive(counts)
 	room = slices.Grow(room[:0], total)[:total]
+	AlltoallvKnown(c, values, to, room, from)
+	return room, from
+}
+
+// AlltoallvKnown is Alltoallv for ranks that know what will come, and have made room for it.
+func AlltoallvKnown[T any](c *Comm, values []T, to Parts, room []T, from Parts) {
 	if c.size == 1 {
-		copy(room, Part(values, to, 0))
-		return room, from
+		copy(Part(room, from, 0), Part(values, to, 0))
+		return
 	}
 	kind := typeOf[T](c.lib)
 	c.lib.call("MPI_Alltoallv", uintptr(start(values)), uintptr(start(to.Count)), uintptr(start(to.First)), kind,
@@ -106,7 +112,6 @@ func Alltoallv[T any](c *Comm, values []T, to Parts, room []T) ([]T, Parts) {
 			charge[T](c, int(count))
 		}
 	}
-	return room, from
 }
 
 // Gatherv joins the ranks' parts on rank 0. There, values is the whole, with its own part in place; elsewhere it is the rank's part.

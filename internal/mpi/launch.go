@@ -36,12 +36,12 @@ func Command(ctx context.Context, ranks int, program string, args ...string) (*e
 	}
 	version, _ := exec.CommandContext(ctx, launcher, "--version").CombinedOutput() // a broken launcher says why when it is run
 	cmd := exec.CommandContext(ctx, launcher, "-n", strconv.Itoa(ranks))
+	// Ranks of one machine talk through shared memory, and looking for a network only takes time.
 	if bytes.Contains(version, []byte("HYDRA")) {
-		// The survivors of a dead rank must live to say which it was.
-		cmd.Args = append(cmd.Args, "-disable-auto-cleanup", "-iface", "lo")
+		// MPICH kills all ranks the moment that one dies. The shell hides a death until the others have said whose it was.
+		cmd.Args = append(cmd.Args, "-iface", "lo", "sh", "-c", `"$@"; status=$?; [ $status -le 128 ] || sleep 8; exit $status`, "sh")
 		cmd.Env = append(os.Environ(), "UCX_TLS=self,sm")
 	} else {
-		// Ranks of one machine talk through shared memory, and looking for a network only takes time.
 		cmd.Args = append(cmd.Args, "--bind-to", "none", "--oversubscribe", "--mca", "mpi_yield_when_idle", "1",
 			"--mca", "pml", "ob1", "--mca", "btl", "^tcp,openib,ofi,uct,usnic", "--mca", "oob_tcp_if_include", "lo")
 		if os.Geteuid() == 0 {

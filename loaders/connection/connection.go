@@ -13,7 +13,7 @@ import (
 	"vitrine/loaders"
 )
 
-var signature = regexp.MustCompile(`^\s*\{[^{}]*"format"\s*:\s*"` + data.ConnectionFormat + `"`)
+var signature = regexp.MustCompile(`^\x{feff}?\s*\{[^{}]*"format"\s*:\s*"` + data.ConnectionFormat + `"`)
 
 func init() {
 	loaders.Register(loaders.Format{
@@ -40,11 +40,4 @@ func Write(path string, c data.Connection) error {
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(c)
 	})
-}
-
-// Remove deletes the file of a connection, unless another run has replaced it.
-func Remove(path string, c data.Connection) {
-	if stored, err := data.ReadConnection(path); err == nil && *stored == c {
-		_ = os.Remove(path) // what stays behind opens nothing
-	}
 }

@@ -37,7 +37,7 @@ type Client struct {
 }
 
 // ErrLost is wrapped by the error of a link that ended without a word from rank 0.
-var ErrLost = errors.New("rank 0 has died or cannot be reached")
+var ErrLost = errors.New("rank 0 is gone: it died, its job was killed, or the network failed")
 
 // Dial attaches to a run. The token is sent only to a server that has the connection's certificate.
 func Dial(ctx context.Context, c data.Connection) (*Client, error) {

@@ -60,10 +60,11 @@ type job struct {
 
 var (
 	complaint = regexp.MustCompile(`(?m)^` + RankProgram + `: (.*)\n`)
-	obituary  = regexp.MustCompile(`process rank (\d+) with PID .* exited on (signal \d+ \([^)]*\))`)
+	// What Open MPI prints of a rank that has died.
+	obituary = regexp.MustCompile(`process rank (\d+) with PID .* exited on (signal \d+ \([^)]*\))`)
 )
 
-// Write keeps what the job prints. A rank that complains has exited, and not every launcher then ends the others.
+// Write keeps what the job prints. A rank that complains has exited, so the rest need not be waited for.
 func (j *job) Write(p []byte) (int, error) {
 	const kept = 16 << 10
 	j.mu.Lock()
@@ -137,7 +138,10 @@ func (j *job) attach(ctx context.Context, connectionFile string, earlier *data.C
 		}
 		s, err := Attach(ctx, *c)
 		if err == nil {
-			s.stop = func(why error) error { return j.stop(s.Client, why) }
+			s.stop = func(why error) error {
+				defer c.RemoveFile(connectionFile) // rank 0 cannot if it is killed
+				return j.stop(s.Client, why)
+			}
 		}
 		return s, err
 	}

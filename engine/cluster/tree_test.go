@@ -1,0 +1,63 @@
+package cluster_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+	"pgregory.net/rapid"
+
+	"vitrine/engine/cluster"
+	"vitrine/engine/data"
+)
+
+func holders(boxes []data.Box, p mgl32.Vec3) (ranks []int) {
+	for rank, box := range boxes {
+		inside := true
+		for axis, x := range p {
+			inside = inside && float64(x) >= box.Min[axis] && float64(x) < box.Max[axis]
+		}
+		if inside {
+			ranks = append(ranks, rank)
+		}
+	}
+	return ranks
+}
+
+func TestBoxesAreBalancedAndOrdered(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		anywhere := func() mgl32.Vec3 {
+			return mgl32.Vec3{3 * float32(random.NormFloat64()), float32(random.ExpFloat64()), float32(random.NormFloat64())}
+		}
+		ranks, points := rapid.IntRange(1, 40).Draw(t, "ranks"), make([]mgl32.Vec3, rapid.IntRange(0, 400).Draw(t, "points"))
+		for i := range points {
+			points[i] = anywhere()
+		}
+		tree, counts := cluster.NewTree(slices.Clone(points), ranks), make([]int, ranks)
+		for _, p := range points {
+			owners := holders(tree.Boxes, p)
+			if len(owners) != 1 || !slices.Equal(tree.Near(nil, p, 0), owners) {
+				t.Fatalf("%v is in %v, and near %v", p, owners, tree.Near(nil, p, 0))
+			}
+			counts[owners[0]]++
+		}
+		if slices.Max(counts)-slices.Min(counts) > 2 {
+			t.Fatalf("the boxes hold %v", counts)
+		}
+		eye := anywhere()
+		order := tree.Order(mgl64.Vec3{float64(eye[0]), float64(eye[1]), float64(eye[2])})
+		for range 10 {
+			ray, reached := anywhere().Sub(anywhere()), 0
+			for step := range 50 {
+				place := slices.Index(order, holders(tree.Boxes, eye.Add(ray.Mul(float32(step)/20)))[0])
+				if place < reached {
+					t.Fatalf("a ray from %v goes back in the order %v", eye, order)
+				}
+				reached = place
+			}
+		}
+	})
+}
