@@ -116,6 +116,7 @@ func TestStartingRanksLosingOneAndQuitting(t *testing.T) {
 		u.Enter("Ranks", "3")
 		u.Click("Start")
 		await(u, "slowest")
+		await(u, "Stage times")
 		u.Click("Pause")
 		await(u, "paused")
 		u.Expect("on 3 ranks", "Rank 2", "Timeline", "Stage times", "Bytes sent")

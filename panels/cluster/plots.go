@@ -33,6 +33,10 @@ func byStage(values func(*sample) *[link.StageCount]float64) (all []series) {
 }
 
 func (p *plots) layout(gtx layout.Context, th *theme.Theme, r image.Rectangle, h *history) {
+	if len(h.samples) < 2 {
+		theme.In(gtx, r, th.Empty("Frame rate, stage times and bytes sent are plotted here while the simulation runs."))
+		return
+	}
 	unit := func(name string) layout.Widget { return th.Label(name).Faint().Size(10).Layout }
 	width := r.Dx() / len(p.views)
 	for i, chart := range [len(p.views)]struct {

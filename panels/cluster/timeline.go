@@ -84,13 +84,13 @@ func (t *timeline) layout(gtx layout.Context, th *theme.Theme, r image.Rectangle
 	scale := theme.CutBottom(&r, gtx.Dp(scaleHeight))
 	theme.Fill(gtx, r, th.Viewport)
 	for tick := range ticks + 1 {
-		x, ago := r.Min.X+tick*r.Dx()/ticks, w.length*time.Duration(ticks-tick)/ticks
+		x, ms := r.Min.X+tick*r.Dx()/ticks, w.length.Seconds()*1e3*float64(tick)/ticks
 		theme.Fill(gtx, image.Rect(x, r.Min.Y, x+1, r.Max.Y), th.Bar)
-		label := "−" + format.Duration(ago)
-		if ago == 0 {
-			label = "0"
+		label, anchor := format.Number(ms), float32(0.5)
+		if tick == ticks {
+			label, anchor = label+" ms", 1
 		}
-		th.Label(label).Dim().Size(10).At(gtx, image.Pt(x, scale.Min.Y+gtx.Dp(3)), 0.5, 0)
+		th.Label(label).Dim().Size(10).At(gtx, image.Pt(x, scale.Min.Y+gtx.Dp(3)), anchor, 0)
 	}
 	hovered := t.drawLanes(gtx, th, r, names, w)
 	t.area.Add(gtx, r, pointer.CursorDefault, "Timeline of stages")
