@@ -166,13 +166,7 @@ func (r *run) checkUnique(look *lookup, g *grouping) error {
 	if err != nil || rows.count == 0 {
 		return err
 	}
-	outputs := append([]*term{g.count}, g.keyTerms...)
-	first, err := r.project(repeated, rows, span{0, 1}, make([]string, len(outputs)), outputs, "")
-	if err != nil {
-		return err
-	}
-	defer first.Release()
-	example, err := first.ReadAll(r.ctx)
+	example, err := r.fetchItems(repeated, rows, span{0, 1}, append([]*term{g.count}, g.keyTerms...), "Find a key that repeats")
 	if err != nil {
 		return err
 	}

@@ -147,11 +147,12 @@ func (o *oracle) compare(ours, theirs string) error {
 		return err
 	}
 	got, err := o.fetch(ours, nil)
-	if err != nil {
+	switch {
+	case err != nil:
 		o.Errorf("%s\n%v", ours, err)
-	} else if got.Rows != len(want) {
+	case got.Rows != len(want):
 		o.Errorf("%s\n%d rows, want %d", ours, got.Rows, len(want))
-	} else {
+	default:
 		for i, c := range got.Columns {
 			for row := range want {
 				if !equal(c.Value(row), want[row][i]) {

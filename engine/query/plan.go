@@ -17,11 +17,12 @@ type bound struct {
 	keys       []Expr
 	groupTests []condition
 
-	names    []string
-	outputs  []*term
-	order    []Order
-	sortKeys []*term
-	window   span // of the rows in order
+	names     []string
+	outputs   []*term
+	order     []Order
+	sortWords []sortWord
+	limited   bool
+	window    span // of the rows in order
 }
 
 // query runs a query, or in a dry run makes an empty table with its columns.
@@ -121,9 +122,10 @@ func (b *binder) query(q Query) (p bound) {
 		p.names, p.outputs = append(p.names, e.Alias), append(p.outputs, b.storable(b.bind(e)))
 	}
 	for _, order := range p.order {
-		p.sortKeys = append(p.sortKeys, b.scalar(order.By, b.bind(order.By)))
+		p.sortWords = append(sortWords(b.scalar(order.By, b.bind(order.By)), order), p.sortWords...)
 	}
 	b.groups = nil
+	p.limited = !q.Take.IsZero()
 	p.window.first = b.rowCount(q.Skip, "OFFSET", 0)
 	p.window.end = p.window.first + b.rowCount(q.Take, "LIMIT", MaxRows)
 	return p
@@ -220,16 +222,28 @@ func (r *run) execute(p bound) (*Table, error) {
 			rows.filter = append(rows.filter, test.term)
 		}
 	}
+	return r.finishRows(p, rows, step)
+}
+
+// finishRows selects, sorts and writes the rows or groups of a scan.
+func (r *run) finishRows(p bound, rows *scan, step string) (*Table, error) {
+	if p.limited && len(p.order) > 0 && p.groups == nil && rows.root.table.Rows >= minTopRows {
+		cutOff, err := r.cutOff(rows, p.sortWords, p.window.end)
+		if err != nil {
+			return nil, err
+		}
+		rows.filter, step = append(rows.filter, cutOff), "Keep the rows that pass and are within that bound"
+	}
 	passed, err := r.selectRows(rows, step)
 	if err != nil {
 		return nil, err
 	}
-	window := span{min(p.window.first, passed.count), min(p.window.end, passed.count)}
-	if len(p.order) > 0 && window.rows() > 0 {
-		if passed, err = r.sortRows(rows, passed, p.sortKeys, p.order, "Sort by "+list(p.order, Order.sql)); err != nil {
+	if len(p.order) > 0 {
+		if passed, err = r.sortRows(rows, passed, p.sortWords, "Sort by "+list(p.order, Order.sql)); err != nil {
 			return nil, err
 		}
 	}
+	window := span{min(p.window.first, passed.count), min(p.window.end, passed.count)}
 	return r.project(rows, passed, window, p.names, p.outputs, fmt.Sprintf("Write %s: %d rows", strings.Join(p.names, ", "), window.rows()))
 }
 
@@ -256,7 +270,7 @@ func (r *run) prepareLookups(p bound) error {
 // view returns a result that shares the source's memory, if the query only picks columns.
 func (r *run) view(p bound) *Table {
 	source := p.rows.root.table
-	if len(p.lookups)+len(p.conditions)+len(p.order) > 0 || p.groups != nil || p.window.first > 0 || p.window.end < source.Rows {
+	if len(p.lookups)+len(p.conditions)+len(p.order) > 0 || p.groups != nil || p.window.first > 0 || p.limited {
 		return nil
 	}
 	columns := make([]*column, len(p.outputs))

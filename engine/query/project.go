@@ -1,5 +1,7 @@
 package query
 
+import "vitrine/engine/data"
+
 // project computes terms for some items of a list, into a new table.
 func (r *run) project(s *scan, list rowList, items span, names []string, terms []*term, step string) (*Table, error) {
 	var layout rowLayout
@@ -36,6 +38,16 @@ func (r *run) project(s *scan, list rowList, items span, names []string, terms [
 		return nil, err
 	}
 	return table, nil
+}
+
+// fetchItems is project for a few items that the host needs.
+func (r *run) fetchItems(s *scan, list rowList, items span, terms []*term, step string) (*data.Table, error) {
+	table, err := r.project(s, list, items, make([]string, len(terms)), terms, step)
+	if err != nil {
+		return nil, err
+	}
+	defer table.Release()
+	return table.ReadAll(r.ctx)
 }
 
 func (r *run) resultColumn(t *term, layout *rowLayout) *column {

@@ -20,7 +20,7 @@ import (
 func TestNewLiteralsAndParametersCompileNothing(t *testing.T) {
 	o := sampleOracle(t, false)
 	for pattern, variants := range map[string][][]any{
-		"SELECT mid * %v FROM t WHERE tiny > %v AND single <= %v AND money < $p AND word = '%v' AND other LIKE '%v' AND long IN (%v) LIMIT %v": {
+		"SELECT mid * %v FROM t WHERE tiny > %v AND single <= %v AND money < $p AND word = '%v' AND other LIKE '%v' AND long IN (%v) ORDER BY 1 LIMIT %v": {
 			{2, 1, 0.5, "a", "a%", "1", 5}, {5000000000, -0.5, "1e300", "absent", "%_b", "1, 2, 3.5, 4", 0}, {-1, 1000, 2, "", "", "7", 9},
 		},
 		"SELECT floor(plain / %v), CASE WHEN flag THEN '%v' ELSE word END, sum(money + %v) FROM t WHERE day > '%v' GROUP BY 1, 2": {
@@ -146,8 +146,17 @@ func TestManyRowsAndGroups(t *testing.T) {
 	o := newOracle(t, engine.Options{Limits: engine.Limits{BufferBytes: 1 << 20}})
 	edgeTables(o, 3000, 100_000)
 	o.agree(`SELECT a, b, count(*), sum(w) FROM edges GROUP BY ALL ORDER BY 4 DESC, 1, 2 LIMIT 2000 OFFSET 60000`,
+		`SELECT * FROM edges ORDER BY w DESC, a LIMIT 10 OFFSET 5`,
+		`SELECT * FROM edges WHERE w < 0.001 ORDER BY w, a LIMIT 70`,
+		`SELECT * FROM edges ORDER BY b, w LIMIT 50000`,
+		`SELECT w FROM edges ORDER BY w LIMIT 0`,
+		`SELECT class, e.rowid FROM edges e LEFT JOIN cells c ON c.id = e.b ORDER BY class DESC NULLS FIRST, 2 DESC LIMIT 30`,
 		`SELECT count(DISTINCT w), count(DISTINCT a) FROM edges`,
 		`SELECT e.rowid, w FROM edges e JOIN cells c ON c.id = e.b WHERE class = 3 ORDER BY 1`)
+	const tied = "SELECT rowid FROM edges ORDER BY a %% 2 DESC%s LIMIT 40"
+	if err := o.compare(fmt.Sprintf(tied, ""), fmt.Sprintf(tied, ", rowid")); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestKeptLookupsGiveTheSameAnswers(t *testing.T) {

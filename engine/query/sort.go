@@ -3,7 +3,6 @@ package query
 import (
 	"fmt"
 	"math/big"
-	"slices"
 
 	"vitrine/engine"
 	"vitrine/engine/data"
@@ -53,17 +52,16 @@ func sortWords(t *term, order Order) (words []sortWord) {
 	return words
 }
 
-// sortRows puts a list in order. Rows that tie stay as they were.
-func (r *run) sortRows(s *scan, list rowList, keys []*term, orders []Order, step string) (rowList, error) {
-	var words []sortWord
-	for i, key := range slices.Backward(keys) {
-		words = append(words, sortWords(key, orders[i])...)
+func termsOf(words []sortWord) (terms []*term) {
+	for _, word := range words {
+		terms = append(terms, word.term)
 	}
-	terms := make([]*term, len(words), len(words)+1)
-	for i, word := range words {
-		terms[i] = word.term
-	}
-	terms = append(terms, s.root.term(s.root.table.rowID))
+	return terms
+}
+
+// sortRows puts a list in the order of some words, the least significant first. Rows that tie stay as they were.
+func (r *run) sortRows(s *scan, list rowList, words []sortWord, step string) (rowList, error) {
+	terms := append(termsOf(words), s.root.term(s.root.table.rowID))
 	records, err := r.project(s, list, span{0, list.count}, make([]string, len(terms)), terms, step)
 	if err != nil {
 		return list, err
