@@ -81,7 +81,8 @@ func (a *App) restore(entry state.Dataset) {
 			a.Post(func() { absent.err = cause })
 			return nil, err
 		}
-		return func() { a.setContent(entry, content, stamp, true) }, nil
+		// Whoever presents an example wants it alive.
+		return func() { a.setContent(entry, content, stamp, !a.presentation.on || !open.IsExample(entry.Paths[0])) }, nil
 	})
 }
 

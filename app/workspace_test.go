@@ -2,10 +2,12 @@ package app_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -193,5 +195,22 @@ func TestPaletteThemeZoomAndPictureExport(t *testing.T) {
 	picture, err := png.Decode(bytes.NewReader(written))
 	if err != nil || picture.Bounds() != image.Rect(0, 0, 900, 500) || picture.At(450, 250) == picture.At(890, 10) || picture.At(890, 490) != picture.At(890, 10) {
 		t.Errorf("the picture is not a bare ball of that size: %v", err)
+	}
+}
+
+func TestTheTourGoesThroughEveryKindOfPanel(t *testing.T) {
+	u := apptest.StartWith(t, app.Config{})
+	u.StartTour()
+	var seen []string
+	for i := range u.Store().Workspace().Scenes {
+		u.Wait()
+		u.Look(fmt.Sprint("tour-", i))
+		seen = append(seen, u.Texts()...)
+		u.Press("Right")
+	}
+	for _, panel := range []string{"3D viewport", "slice-axial viewport", "SQL text", "Cells", "Heatmap cells", "Replay tab", "Monitor tab"} {
+		if !slices.Contains(seen, panel) {
+			t.Errorf("the tour never shows %q", panel)
+		}
 	}
 }

@@ -47,7 +47,7 @@ func isoCommand() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if job.out != "" {
-			if _, err := checkOutput(job.out, paths, ".stl", ".ply"); err != nil {
+			if _, err := checkOutput(job.out, paths, data.MeshExtensions...); err != nil {
 				return err
 			}
 		}
@@ -92,7 +92,7 @@ func isoFlags(cmd *cobra.Command) *isoJob {
 	})
 	flags.BoolVar(&job.capped, "cap", false, "close the surface at the faces of the volume or region")
 	flags.IntVar(&job.frame, "frame", 0, "which frame of a series, from 0")
-	flags.StringVarP(&job.out, "output", "o", "", "write the mesh to this .stl or .ply `file`")
+	flags.StringVarP(&job.out, "output", "o", "", "write the mesh to this `file`: .stl, .ply, .obj, .glb or .vtp")
 	return job
 }
 

@@ -60,3 +60,6 @@ func (m *Mesh) Measure() (area, volume float64) {
 	}
 	return area / 2, volume / 6
 }
+
+// MeshExtensions names the formats that a mesh can be saved in.
+var MeshExtensions = []string{".stl", ".ply", ".obj", ".glb", ".vtp"}

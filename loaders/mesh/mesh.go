@@ -1,4 +1,4 @@
-// Package mesh writes triangle meshes as binary STL and PLY.
+// Package mesh writes triangle meshes as STL, PLY, OBJ, GLB and VTP.
 package mesh
 
 import (
@@ -16,15 +16,14 @@ import (
 // Writer writes a mesh in one format.
 type Writer func(io.Writer, *data.Mesh) error
 
+var writers = map[string]Writer{".stl": WriteSTL, ".ply": WritePLY, ".obj": WriteOBJ, ".glb": WriteGLB, ".vtp": WriteVTP}
+
 // WriterFor picks the format by a path's extension.
 func WriterFor(path string) (Writer, error) {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".stl":
-		return WriteSTL, nil
-	case ".ply":
-		return WritePLY, nil
+	if write := writers[strings.ToLower(filepath.Ext(path))]; write != nil {
+		return write, nil
 	}
-	return nil, fmt.Errorf("%s: the extension names no mesh format; use .stl or .ply", path)
+	return nil, fmt.Errorf("%s: the extension names no mesh format; use one of %s", path, strings.Join(data.MeshExtensions, ", "))
 }
 
 // description states the coordinates. SPACE=RAS is the tag that 3D Slicer looks for; without it, it assumes LPS.

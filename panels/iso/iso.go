@@ -277,7 +277,7 @@ func (p *panel) exportAction() theme.Action {
 	return theme.Action{Name: "Export the surface…", Shortcut: "Ctrl+E", Icon: theme.IconExport, Do: func() {
 		key := p.scene.surface
 		p.env.Export(p.env.Ctx, panels.Export{
-			Title: "Export the surface", Name: p.env.Dataset.Stem(), Extensions: []string{".stl", ".ply"},
+			Title: "Export the surface", Name: p.env.Dataset.Stem(), Extensions: data.MeshExtensions,
 			Write: func(ctx context.Context, path string) error { return write(ctx, path, key) },
 		})
 	}}
