@@ -36,11 +36,12 @@ type conductor struct {
 	ledger *ledger
 	orders chan order
 
-	watchers []*watcher // the next to be served first
-	physics  nbody.Physics
-	progress link.Progress
-	frames   int
-	owed     int // single steps
+	watchers  []*watcher // the next to be served first
+	physics   nbody.Physics
+	progress  link.Progress
+	frames    int
+	owed      int // single steps
+	steppedAt int // the number of frames when the last step was ordered
 
 	simulating, partitioning, rendering bool
 	drawing, saving                     []*watcher
@@ -201,11 +202,16 @@ func (c *conductor) plan() (o order) {
 			o.Snapshot, w.saving, c.saving = true, false, append(c.saving, w)
 		}
 	}
-	if (!c.Paused || c.owed > 0) && (!c.Serial || !o.Publish) {
-		o.Step, c.owed = new(c.physics), max(c.owed-1, 0)
+	if (!c.Paused || c.owed > 0) && (!c.Serial || !o.Publish) && !c.yielding() {
+		o.Step, c.owed, c.steppedAt = new(c.physics), max(c.owed-1, 0), c.frames
 	}
 	c.simulating = o.simulates()
 	return o
+}
+
+func (c *conductor) yielding() bool {
+	const framesAStep = 4
+	return c.CameraFirst && c.frames < c.steppedAt+framesAStep && slices.ContainsFunc(c.drawing, func(w *watcher) bool { return w.view.Moving })
 }
 
 func (c *conductor) planDraw() *drawOrder {

@@ -30,6 +30,8 @@ type Pacing struct {
 	Serial bool
 	// Steps, if above 0, pauses the run after so many.
 	Steps int
+	// CameraFirst takes fewer steps while a camera moves, for a run that shares a few cores with its viewer.
+	CameraFirst bool
 }
 
 // Run is one rank's part in a run, until a viewer stops that or ctx ends. All ranks call it together.

@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -101,20 +98,9 @@ func (p *Particles) Check() error {
 	return nil
 }
 
-// tally counts by name.
-type tally map[string]int
-
-func (t tally) String() string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(t)) {
-		parts = append(parts, format.Count(t[name])+" "+name)
-	}
-	return strings.Join(parts, ", ")
-}
-
 // Info lists the fields of `vitrine info`.
 func (p *Particles) Info() []Field {
-	counts := tally{}
+	counts := map[string]int{}
 	for species, count := range p.Counts() {
 		name := Species(species).String()
 		if Species(species) == Halo && p.HaloName != "" {

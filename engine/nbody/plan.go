@@ -48,7 +48,7 @@ type Options struct {
 
 // Prepare plans a run, and returns the particles to start from: p, or if that has a model, a sample that suits the plan.
 func Prepare(ctx context.Context, p *data.Particles, opts Options) (plan Plan, _ *data.Particles, err error) {
-	nodes, count, cellsAStep := 1<<20, 1_000_000, 0.04
+	nodes, count, cellsAStep := 1<<20, 1_000_000, 0.08
 	if opts.Software {
 		nodes, count, cellsAStep = 1<<15, 40_000, 0.1
 	}

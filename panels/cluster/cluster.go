@@ -6,6 +6,7 @@ import (
 	"image"
 	"runtime"
 	"strings"
+	"time"
 
 	"gioui.org/layout"
 	"github.com/dustin/go-humanize/english"
@@ -77,11 +78,11 @@ func newPanel(env *panels.Env) panels.Panel {
 	return p
 }
 
-func (p *panel) update() {
+func (p *panel) update(now time.Time) {
 	p.now, p.about, p.status = p.own.Get(), nil, nil
 	if a := p.run.attempt; a != nil && a.session != nil {
 		if p.about, p.status = &a.session.About, a.session.Status(); p.status != nil {
-			a.history.note(p.status, a.session.Received())
+			a.history.note(p.status, a.session.Received(), now)
 		}
 	}
 }
@@ -94,7 +95,7 @@ func (p *panel) Layout(gtx layout.Context) {
 		theme.In(gtx, space, th.Empty("Another monitor shows this run."))
 		return
 	}
-	p.update()
+	p.update(gtx.Now)
 	status := p.env.CutStatus(gtx, &space)
 	var side, below image.Rectangle
 	if !p.env.Bare() && p.now.Measurements && space.Dy() >= gtx.Dp(leastHeight) {

@@ -93,7 +93,8 @@ func (r *run) simulate(ranks int, paused bool) {
 		return
 	}
 	open := func(context.Context) (*data.Particles, error) { return r.dataset.Data.(*data.Particles), nil }
-	config := cluster.Config{Start: cluster.Gravity(path, open, nbody.Options{}), Pacing: cluster.Pacing{Paused: paused}}
+	pacing := cluster.Pacing{Paused: paused, CameraFirst: r.dataset.GPU().Info().Software}
+	config := cluster.Config{Start: cluster.Gravity(path, open, nbody.Options{}), Pacing: pacing}
 	r.start(func(ctx context.Context) (*session.Session, error) { return session.InProcess(ctx, config) })
 }
 

@@ -46,7 +46,9 @@ func windowOf(status *link.Status, mostRanks int) (w window) {
 	}
 	var longest, sum time.Duration
 	for _, span := range latest {
-		longest, sum = max(longest, span.End-span.Start), sum+span.End-span.Start
+		if took := span.End - span.Start; w.end-span.End < time.Second+passes*took { // not from before a pause
+			longest, sum = max(longest, took), sum+took
+		}
 	}
 	w.length = time.Duration(roundUp(float64(max(passes*longest, 3*sum/2, time.Millisecond))))
 	w.end = max(w.end, w.length)

@@ -45,7 +45,7 @@ func Attach(ctx context.Context, c data.Connection) (*Session, error) {
 	return &Session{Client: client}, nil
 }
 
-// InProcess starts a run as one rank of this process. Ctx bounds only the start. The config needs no Serve.
+// InProcess starts a run as one rank of this process. Ctx bounds only the start, and the config's Serve may be nil.
 func InProcess(ctx context.Context, config cluster.Config) (*Session, error) {
 	life, cancel := context.WithCancel(context.Background())
 	defer context.AfterFunc(ctx, cancel)()
