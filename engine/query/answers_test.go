@@ -44,7 +44,7 @@ func TestExpressionsEqualDuckDB(t *testing.T) {
 		`SELECT money::INTEGER, (plain * 10)::TINYINT, tiny::BOOLEAN, flag::INTEGER, long::DOUBLE, fine::DECIMAL(10,1), plain::DECIMAL(9,3),
 			moment::DATE, moment::TIME, day::TIMESTAMP, DATE '2001-02-03', '12'::INTEGER FROM t`,
 		`SELECT year(day), quarter(day), month(moment), week(day), day(day), dayofyear(day), dayofweek(day), isodow(moment), hour(moment),
-			minute(clock), extract(second FROM moment), epoch(moment), epoch_ms(day), day + tiny, day - DATE '2020-01-01' FROM t`,
+			minute(clock), extract(second FROM moment), epoch(moment), epoch_ms(day), epoch_ms(moment), epoch_ms(clock), day + tiny, day - DATE '2020-01-01' FROM t`,
 		`SELECT date_trunc('decade', day), date_trunc('year', day), date_trunc('quarter', moment), date_trunc('month', day), date_trunc('week', day),
 			date_trunc('day', moment), date_trunc('hour', moment), date_trunc('second', moment) FROM t`,
 		`SELECT spot[2], spot IS NULL, [plain, 2] FROM t WHERE plain IS NOT NULL`,

@@ -76,13 +76,17 @@ func (b *binder) part(name string, t *term) *term {
 	case name != "epoch" && name != "epoch_ms":
 		b.fail("a date has no part %s; choose from %s", literalText(name), strings.Join(partNames(), ", "))
 	}
+	quotient := "roundedQuotient"
+	if t.typ.Base == data.ColTime {
+		quotient = "flooredQuotient" // as in DuckDB
+	}
 	if t.typ.Base == data.ColDate || t.typ.Scale < 3 {
 		t = b.convert(t, data.ColumnType{Base: data.ColTimestamp, Scale: 3})
 	}
 	if name == "epoch" {
 		return apply(factsOf(typeFloat64), "toDouble(%s) / %s", t, double(math.Pow10(t.typ.Scale)))
 	}
-	return dividedBy("roundedQuotient", t, powerOfTen(t.typ.Scale-3), typeInt64)
+	return dividedBy(quotient, t, powerOfTen(t.typ.Scale-3), typeInt64)
 }
 
 func (b *binder) truncate(args []*term) *term {
