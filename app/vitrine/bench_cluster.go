@@ -79,7 +79,8 @@ func benchSplat(ctx context.Context, b *bench) error {
 			return len(drawn.Pixels), err
 		}
 	}
-	for start := time.Now(); time.Since(start) < 300*time.Millisecond; { // the GPU has idled while the sphere was made
+	// The GPU has slowed its clock while the sphere was made, and the first picture also compiles.
+	for start := time.Now(); time.Since(start) < 2*time.Second; {
 		if err := renderer.Paint(ctx, &scene, &drawn); err != nil {
 			return err
 		}
