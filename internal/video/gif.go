@@ -92,9 +92,11 @@ func difference(a, b *image.RGBA) (changed image.Rectangle) {
 			continue
 		}
 		first, last := 0, len(old)-1
-		for ; old[first] == now[first]; first++ {
+		for old[first] == now[first] {
+			first++
 		}
-		for ; old[last] == now[last]; last-- {
+		for old[last] == now[last] {
+			last--
 		}
 		changed = changed.Union(image.Rect(a.Rect.Min.X+first/4, y, a.Rect.Min.X+last/4+1, y+1))
 	}

@@ -79,7 +79,7 @@ func readFile(ctx context.Context, src *loaders.Source) (_ *arrow.Schema, _ []ar
 		return nil, nil, err
 	}
 	defer file.Close()
-	reader, err := ipc.NewFileReader(file, ipc.WithEnsureNativeEndian(true))
+	reader, err := ipc.NewFileReader(file, ipc.WithEnsureNativeEndian(true), ipc.WithAllocator(columns.Allocator))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -98,7 +98,7 @@ func readStream(ctx context.Context, src *loaders.Source) (_ *arrow.Schema, batc
 		return nil, nil, err
 	}
 	defer stream.Close()
-	reader, err := ipc.NewReader(bufio.NewReader(stream), ipc.WithEnsureNativeEndian(true))
+	reader, err := ipc.NewReader(bufio.NewReader(stream), ipc.WithEnsureNativeEndian(true), ipc.WithAllocator(columns.Allocator))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,6 +1,7 @@
 package events
 
 import (
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"image/color"
@@ -35,8 +36,11 @@ func parseColor(text string, bareHex bool) (colorKey, bool) {
 	if len(digits) == 3 && marked {
 		digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
 	}
-	if hex, err := strconv.ParseUint(digits, 16, 24); err == nil && len(digits) == 6 {
-		return isRGB | colorKey(hex), true
+	if len(digits) == 6 {
+		var rgb [3]byte
+		if _, err := hex.Decode(rgb[:], []byte(digits)); err == nil {
+			return isRGB | colorKey(rgb[0])<<16 | colorKey(rgb[1])<<8 | colorKey(rgb[2]), true
+		}
 	}
 	named, ok := colornames.Map[strings.ToLower(text)]
 	return isRGB | colorKey(named.R)<<16 | colorKey(named.G)<<8 | colorKey(named.B), ok

@@ -2,6 +2,7 @@
 package events
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -48,6 +49,10 @@ func header(src *loaders.Source) []string {
 	}
 	if csv.Match(src) < loaders.Plausible {
 		return nil
+	}
+	// A dump has many parts, and its first line tells all.
+	if line, _, _ := bytes.Cut(src.Head, []byte("\n")); dumps[string(line)] != "" {
+		return strings.Split(string(line), ",")
 	}
 	file, err := delimited.Sniff(src, loaders.Options{Header: new(1)})
 	if err != nil {

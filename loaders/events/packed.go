@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"runtime"
 	"slices"
 
 	"vitrine/engine/data"
@@ -68,11 +69,15 @@ func loadPacked(ctx context.Context, sources []*loaders.Source, _ loaders.Option
 	if err := columns.CheckFits(int64(total), 10); err != nil {
 		return nil, err
 	}
+	const collectEvery = 32
 	store, spans := newStore(events, total), make([][]int64, file.NumRowGroups())
 	err = parallel.Steps(ctx, len(spans), func(group int) error {
 		table, err := file.ReadGroups(quiet(ctx), group, 1)
 		if err == nil && table.Rows > 0 {
 			spans[group], err = unpack(table, store.part(starts[group]))
+		}
+		if group%collectEvery == collectEvery-1 {
+			runtime.GC() // left alone, decoded groups pile up to the size of the log
 		}
 		return err
 	})

@@ -41,7 +41,7 @@ func parseShape(text string) (shape, bool) {
 			}
 		}
 		value, ok := cells.Integer(strings.TrimSpace(part))
-		if !ok || !inRange(2*value) || !inRange(value) {
+		if !ok || !inRange(value) || !inRange(2*value) {
 			return shape{}, false
 		}
 		n = append(n, int(value))

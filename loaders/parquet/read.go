@@ -8,7 +8,6 @@ import (
 	"fmt"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/pqarrow"
@@ -62,13 +61,13 @@ func Open(ctx context.Context, src *loaders.Source) (*File, error) {
 
 func open(source content.File) (_ *File, err error) {
 	defer parallel.Recover(&err)
-	properties := parquet.NewReaderProperties(nil)
+	properties := parquet.NewReaderProperties(columns.Allocator)
 	properties.BufferedStreamEnabled = true // else each column chunk is read whole, into fresh memory
 	reader, err := file.NewParquetReader(source, file.WithReadProps(properties))
 	if err != nil {
 		return nil, err
 	}
-	converter, err := pqarrow.NewFileReader(reader, pqarrow.ArrowReadProperties{}, memory.DefaultAllocator)
+	converter, err := pqarrow.NewFileReader(reader, pqarrow.ArrowReadProperties{}, columns.Allocator)
 	return &File{reader, converter}, err
 }
 

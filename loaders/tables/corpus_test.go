@@ -29,7 +29,6 @@ func TestCorpus(t *testing.T) {
 			continue
 		}
 		table := dataset.(*data.Table)
-		t.Logf("%s %.150v", name, table.Info()[3].Value)
 		if table.Rows != want.Rows || !slices.Equal(table.Names(), want.Columns) {
 			t.Errorf("%s: %d rows of %q", name, table.Rows, table.Names())
 		}

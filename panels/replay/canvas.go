@@ -147,7 +147,7 @@ func (p *panel) layoutStatus(gtx layout.Context, r image.Rectangle) {
 		return
 	}
 	const window = 30_000 // ms either side, over which the rate is taken
-	ms, count := p.time(), p.events.CountAt(p.time())
+	ms, count := p.readout(), p.events.CountAt(p.readout())
 	from, to := max(ms-window, p.events.Start), min(ms+window, p.events.End())+1
 	rate := float64(p.events.CountAt(to-1)-p.events.CountAt(from-1)) * 1000 / float64(to-from)
 	left := fmt.Sprintf("%s of %s changes  ·  %s events/s at the time", format.Count(count), format.Count(p.events.Len()), rateText(rate))

@@ -21,6 +21,7 @@ type player struct {
 	stored  float64 // the workspace's time when it last agreed; another means that it was changed from outside
 	clock   frameClock
 
+	readout    int64   // the time to spell out
 	rate       float64 // strokes shown per second
 	strokes    int     // since the rate was last taken
 	rateTimeMs float64
@@ -59,6 +60,14 @@ func (p *panel) time() int64 {
 		return int64(p.player.ms)
 	}
 	return int64(math.Floor(p.clampTime(p.now.Time)))
+}
+
+// readout returns the time to spell out, which lags a little while playing.
+func (p *panel) readout() int64 {
+	if p.player.playing {
+		return p.player.readout
+	}
+	return p.time()
 }
 
 // orWhole returns a range's ends within the log, or the log's if they are equal.
@@ -104,10 +113,11 @@ func (p *panel) advance(gtx layout.Context) {
 }
 
 func (pl *player) meter(elapsedMs float64, strokes int) {
-	const every = 250 // ms; quicker digits cannot be read
+	const every = 125 // ms; quicker digits cannot be read, and shaping them is much of a frame's work
 	pl.strokes += max(strokes, -strokes)
 	if pl.rateTimeMs += elapsedMs; pl.rateTimeMs >= every {
 		pl.rate, pl.strokes, pl.rateTimeMs = float64(pl.strokes)*1000/pl.rateTimeMs, 0, 0
+		pl.readout = int64(pl.ms)
 	}
 }
 
@@ -121,7 +131,7 @@ func (p *panel) play(backward bool) {
 		ms = from // also from the picture that it opens on, after which little but the wiping is left
 	}
 	p.change("", func(s *State) { s.Backward = backward })
-	p.player = player{playing: true, ms: float64(ms), stored: p.now.Time}
+	p.player = player{playing: true, ms: float64(ms), readout: ms, stored: p.now.Time}
 }
 
 func (p *panel) pause() {

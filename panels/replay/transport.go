@@ -99,7 +99,7 @@ func (p *panel) layoutTransport(gtx layout.Context, r image.Rectangle) {
 	for i, action := range p.buttonActions() {
 		leading = append(leading, th.IconButton(&t.buttons[i], action))
 	}
-	text := data.TimeText(p.time())
+	text := data.TimeText(p.readout())
 	if p.player.playing && p.speed() > 100 {
 		text = text[:len(text)-len(".000")]
 	}

@@ -121,10 +121,16 @@ const (
 	Moment
 )
 
+// longestValue is longer than any number or date that people write.
+const longestValue = 48
+
 // Classify tells what one cell looks like.
 func Classify(text string) Class {
 	if IsMissing(text) {
 		return Missing
+	}
+	if len(text) > longestValue {
+		return Word
 	}
 	text, _ = cutUnit(text)
 	for _, r := range readings {

@@ -21,11 +21,12 @@ func (s *scanner) require(ok bool) { s.failed = s.failed || !ok }
 
 // number takes from least to most digits.
 func (s *scanner) number(least, most int) (value, digits int) {
-	for digits < min(most, len(s.text)) && isDigit(s.text[digits]) {
-		value = value*10 + int(s.text[digits]-'0')
+	text := s.text
+	for digits < min(most, len(text)) && isDigit(text[digits]) {
+		value = value*10 + int(text[digits]-'0')
 		digits++
 	}
-	s.text = s.text[digits:]
+	s.text = text[digits:]
 	s.require(digits >= least)
 	return value, digits
 }
@@ -47,7 +48,7 @@ func (s *scanner) monthName() int {
 
 // separator takes what stands between the parts of a date.
 func (s *scanner) separator() byte {
-	if s.text == "" || strings.IndexByte("-/., ", s.text[0]) < 0 {
+	if s.text == "" || s.text[0] != ' ' && (s.text[0] < ',' || s.text[0] > '/') { // one of ,-./
 		s.failed = true
 		return 0
 	}
@@ -169,7 +170,7 @@ func dateReader(order dateOrder) func(string) (cell, bool) {
 	}
 }
 
-// stampReader reads a date, with or without a time, in whole ticks since 1970.
+// stampReader reads a date, with or without a time, in whole micro- or nanoseconds since 1970.
 func stampReader(order dateOrder, tick time.Duration) func(string) (cell, bool) {
 	perDay, mostDays := int64(24*time.Hour/tick), int64(1<<63-1)/int64(24*time.Hour/tick)-2
 	return func(text string) (cell, bool) {
@@ -180,7 +181,10 @@ func stampReader(order dateOrder, tick time.Duration) func(string) (cell, bool) 
 			clock = s.clock()
 			clock -= s.zone()
 		}
-		ticks := clock / tick
+		ticks := clock
+		if tick == time.Microsecond { // dividing by a constant is quicker
+			ticks = clock / time.Microsecond
+		}
 		return cell{Lo: uint64(days*perDay + int64(ticks))}, s.done() && ticks*tick == clock && max(days, -days) < mostDays
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/dustin/go-humanize"
 	"golang.org/x/sys/unix"
 
@@ -71,9 +72,28 @@ func CheckFits(rows int64, rowSize int) error {
 	if err := unix.Sysinfo(&system); err != nil {
 		return err
 	}
-	memory := (system.Totalram + system.Totalswap) * uint64(system.Unit)
-	if need := float64(rows) * float64(rowSize); rows < 0 || need > float64(memory) {
-		return fmt.Errorf("its %d rows need more than this computer's %s of memory; save fewer rows or columns", rows, humanize.IBytes(memory))
+	total := (system.Totalram + system.Totalswap) * uint64(system.Unit)
+	if need := float64(rows) * float64(rowSize); rows < 0 || need > float64(total) {
+		return fmt.Errorf("its %d rows need more than this computer's %s of memory; save fewer rows or columns", rows, humanize.IBytes(total))
 	}
 	return nil
+}
+
+// Allocator is Arrow's, but panics at a size that no memory could hold, as a damaged file may ask for.
+// That can be recovered from, and running out of memory cannot.
+var Allocator memory.Allocator = boundedAllocator{memory.NewGoAllocator()}
+
+type boundedAllocator struct{ *memory.GoAllocator }
+
+func (a boundedAllocator) Allocate(size int) []byte { return a.Reallocate(size, nil) }
+
+func (a boundedAllocator) Reallocate(size int, old []byte) []byte {
+	const surelyFits = 1 << 28
+	if size > surelyFits && CheckFits(int64(size), 1) != nil {
+		panic(fmt.Sprintf("it asks for %s at once", humanize.IBytes(uint64(size))))
+	}
+	if old == nil {
+		return a.GoAllocator.Allocate(size)
+	}
+	return a.GoAllocator.Reallocate(size, old)
 }

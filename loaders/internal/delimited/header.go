@@ -14,11 +14,12 @@ import (
 type shape struct {
 	width   int
 	classes []cells.Class // of the columns; Word unless nearly all cells agree
+	last    record
 }
 
 func shapeOf(records []record) shape {
-	body := records[len(records)/2:]
-	var s shape
+	body := records[min(max((len(records)+1)/2, len(records)-40), len(records)-1):]
+	s := shape{last: records[len(records)-1]}
 	s.width, _ = usualWidth(records)
 	s.classes = make([]cells.Class, s.width)
 	for column := range s.classes {
@@ -62,25 +63,38 @@ func (s shape) canHead(r record) bool {
 	if !s.isTyped() {
 		return s.width == 1 || len(r.fields) > 1 && (r.filled > 1 || s.width == 2)
 	}
-	return len(r.fields) >= s.width-1 && (len(r.fields) > 1 || s.width == 1) && (s.isLabels(r) || isScale(r))
+	return len(r.fields) >= s.width-1 && (len(r.fields) > 1 || s.width == 1) && (s.isLabels(r) || s.isScale(r))
 }
 
-// isScale spots numbers that head columns: years, or 0, 1, 2.
-func isScale(r record) bool {
-	var numbers []int64
+// isScale spots numbers that head columns of other numbers: years, or 0, 1, 2 as pandas writes them.
+func (s shape) isScale(r record) bool {
+	numbers := integers(r)
+	places := len(numbers) >= 2 && (r.fields[0] == "" || len(numbers) == len(r.fields) && integers(s.last) == nil)
+	for i, n := range numbers {
+		places = places && n == int64(i)
+	}
+	return places || areYears(numbers) && !areYears(integers(s.last))
+}
+
+// integers returns a record's whole numbers, or nil if it has other values.
+func integers(r record) (numbers []int64) {
 	for _, field := range r.fields {
 		if n, ok := cells.Integer(field); ok {
 			numbers = append(numbers, n)
 		} else if cells.Classify(field) > cells.Word {
+			return nil
+		}
+	}
+	return numbers
+}
+
+func areYears(numbers []int64) bool {
+	for i, n := range numbers {
+		if n < 1700 || n > 2200 || i > 0 && (n == numbers[i-1] || max(n-numbers[i-1], numbers[i-1]-n) > 10) {
 			return false
 		}
 	}
-	years, places := len(numbers) >= 2 || len(numbers) == 1 && len(r.fields) > 2, len(numbers) >= 3
-	for i, n := range numbers {
-		years = years && n >= 1700 && n <= 2200 && (i == 0 || n != numbers[i-1] && max(n-numbers[i-1], numbers[i-1]-n) <= 10)
-		places = places && n == int64(i)
-	}
-	return years && len(numbers) >= 2 || places
+	return len(numbers) >= 2
 }
 
 // titleLimit is how many records may stand above a header that is found without help.
@@ -89,7 +103,7 @@ const titleLimit = 100
 // findHeader passes over titles, notes and comments, and never over what could be a row.
 func (f *File) findHeader(records []record) error {
 	comments := 0
-	for comments < len(records)-1 && isComment(records[comments]) || comments < len(records)-1 && f.delimiter == ' ' && records[comments].fields[0] == "#" {
+	for comments < len(records)-1 && isComment(records[comments], f.delimiter) {
 		comments++
 	}
 	s := shapeOf(records[comments:])
@@ -100,7 +114,7 @@ func (f *File) findHeader(records []record) error {
 		} else {
 			last.fields[0] = strings.TrimLeft(last.fields[0], "# ")
 		}
-		if len(last.fields) == s.width && s.isLabels(last) || last.fields != nil && len(last.fields) == s.width && records[comments-1].fields[0] == "#" {
+		if len(last.fields) == s.width && s.isLabels(last) {
 			comments--
 			records[comments] = last
 		}
@@ -148,7 +162,7 @@ func (f *File) belowTitles(records []record, s shape) (int, error) {
 	// Sparse rows over a fuller one are titles, or names of groups of columns.
 	for next := top + 1; next < limit && s.isTyped(); next++ {
 		r := records[next]
-		if s.canHead(r) && r.filled > records[top].filled && records[top].filled <= max(2, (s.width+1)/2) && fullest(records[top:next]) < r.filled {
+		if s.canHead(r) && s.isLabels(r) && r.filled > records[top].filled && records[top].filled <= max(2, (s.width+1)/2) && fullest(records[top:next]) < r.filled {
 			top = next
 		} else if r.gap && s.isLabels(r) && r.filled == s.width && next-top < 12 && !slices.Equal(r.fields, records[top].fields) {
 			return 0, f.askSkip(records[top], r)
@@ -174,7 +188,7 @@ func (f *File) headerRows(records []record, s shape) (int, error) {
 		return min(*f.opts.Header, len(records)), nil
 	}
 	agree, disagree := s.compare(records[0])
-	if agree > 0 && disagree == 0 && !isScale(records[0]) {
+	if agree > 0 && disagree == 0 && !s.isScale(records[0]) {
 		return 0, nil
 	}
 	if len(records) > 2 && s.isUnits(records[1], records[0]) {
@@ -199,7 +213,9 @@ func (s shape) isUnits(r, header record) bool {
 // name sets the columns' names, joining those of several header rows.
 func (f *File) name(header []record, s shape) {
 	for _, r := range header {
-		f.header = r.fields
+		if integers(r) == nil { // a row may equal a header of numbers
+			f.header = r.fields
+		}
 		f.Names = append(f.Names, make([]string, max(0, len(r.fields)-len(f.Names)))...)
 		for column, field := range r.fields {
 			f.Names[column] = strings.TrimSpace(f.Names[column] + " " + field)

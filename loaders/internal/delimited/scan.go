@@ -190,7 +190,7 @@ func (f *File) fill(b *Block, wanted []bool) error {
 
 // isHeader spots the header of a file that was joined to this one. In one column of words it may as well be a value.
 func (f *File) isHeader(fields []string) bool {
-	return len(f.header) > 1 && len(fields) == len(f.header) && fields[1] == f.header[1] && !isScale(record{fields: f.header}) &&
+	return len(f.header) > 1 && len(fields) == len(f.header) && fields[1] == f.header[1] &&
 		strings.TrimPrefix(fields[0], "\ufeff") == f.header[0] && slices.Equal(fields[1:], f.header[1:])
 }
 

@@ -177,14 +177,14 @@ func usualWidth(records []record) (width, count int) {
 // fitness is 0 for a delimiter that makes no columns. It grows with how regular the records are, and shrinks
 // for each field that holds a likelier delimiter or a quote.
 func fitness(records []record, delimiter byte) float64 {
-	records = slices.DeleteFunc(slices.Clone(records), func(r record) bool { return r.line > 0 && isComment(r) })
+	records = slices.DeleteFunc(slices.Clone(records), func(r record) bool { return isComment(r, delimiter) })
 	split := slices.DeleteFunc(slices.Clone(records), func(r record) bool { return len(r.fields) == 1 })
 	width, count := usualWidth(split)
 	if width < 2 || len(split) <= len(records)/2 && len(records[0].fields) == 1 {
 		return 0
 	}
 	var fields, words, odd float64
-	for _, r := range split {
+	for _, r := range split[:min(len(split), 16)] {
 		for _, field := range r.fields {
 			fields++
 			if cells.Classify(field) == cells.Word {
@@ -207,9 +207,9 @@ func fitness(records []record, delimiter byte) float64 {
 	return max(score, 0.01)
 }
 
-func isComment(r record) bool {
+func isComment(r record, delimiter byte) bool {
 	first := r.fields[0]
-	return strings.HasPrefix(first, "# ") || strings.HasPrefix(first, "##") || first == "#" && len(r.fields) == 1
+	return strings.HasPrefix(first, "# ") || strings.HasPrefix(first, "##") || first == "#" && (len(r.fields) == 1 || delimiter == ' ')
 }
 
 // LooksLikeTable tells data from notes and scripts, for a file whose name does not.

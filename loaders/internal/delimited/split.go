@@ -2,8 +2,11 @@
 package delimited
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strings"
+	"unsafe"
 )
 
 // dialect is how records are written. A space as the delimiter stands for any run of spaces and tabs.
@@ -51,9 +54,7 @@ func (s *splitter) next() bool {
 			at = min(at+1, len(text))
 			from = at
 		}
-		for at < len(text) && !s.stops[text[at]] {
-			at++
-		}
+		at = s.fieldEnd(text, at)
 		field := text[from:at]
 		if field == "" {
 			field = quoted
@@ -78,6 +79,23 @@ func (s *splitter) next() bool {
 	}
 	s.at = min(at+1, len(text))
 	return true
+}
+
+// fieldEnd looks at eight bytes at once for the delimiter or a control character.
+func (s *splitter) fieldEnd(text string, at int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for delimiters := ones * uint64(s.delimiter); at+8 <= len(text); at += 8 {
+		word := binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(text[at:]), 8))
+		other := word ^ delimiters
+		if found := ((other-ones)&^other | (word-ones*('\r'+1))&^word) & highs; found != 0 {
+			at += bits.TrailingZeros64(found) / 8
+			break
+		}
+	}
+	for at < len(text) && !s.stops[text[at]] {
+		at++
+	}
+	return at
 }
 
 // closingQuote returns where the quoted text that starts at a place ends, or the length of text.

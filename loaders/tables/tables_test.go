@@ -1,0 +1,170 @@
+package tables_test
+
+import (
+	"bytes"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"vitrine/engine/data"
+	"vitrine/loaders"
+	"vitrine/loaders/tables"
+)
+
+func read(t *testing.T, path string) *data.Table {
+	t.Helper()
+	dataset, err := loaders.Open(t.Context(), loaders.Options{}, path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dataset.(*data.Table)
+}
+
+func save(t *testing.T, name string, content []byte) string {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func spell(table *data.Table) string {
+	var columns []string
+	for _, column := range table.Columns {
+		texts := make([]string, table.Rows)
+		for row := range texts {
+			if texts[row] = column.Text(row); column.IsNull(row) {
+				texts[row] = "~"
+			}
+		}
+		columns = append(columns, fmt.Sprintf("%s:%s=%s", column.Name, column.Type, strings.Join(texts, "|")))
+	}
+	return strings.Join(columns, " ")
+}
+
+// everyType has DuckDB write columns of all types, each with nulls, in several row groups.
+func everyType(t *testing.T, rows int) (*sql.DB, string) {
+	db, err := sql.Open("duckdb", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	var list []string
+	for i, value := range []string{
+		"i % 3 = 0", "(i % 200 - 100)::TINYINT", "(i % 256)::UTINYINT", "(-i)::SMALLINT", "(65535 - i)::USMALLINT", "(-i)::INT", "(4294967295 - i)::UINTEGER",
+		"i * -99999999999999", "(18446744073709551615 - i)::UBIGINT", "(i / 7)::FLOAT", "i / 7", "(-i / 100)::DECIMAL(7,2)", "(i / 8)::DECIMAL(18,3)", "(-i * 1e20)::DECIMAL(30,1)",
+		"DATE '1960-01-01' + i::INT", "TIME '01:02:03.5' + to_seconds(i)", "TIMESTAMP '1969-12-31' + to_microseconds(i * 7654321)", "(TIMESTAMP '2020-01-01' + to_seconds(i))::TIMESTAMP_NS",
+		"'é' || i % 50", "md5(i::TEXT)", "[i / 4, -1]::FLOAT[]", "[1, 2, i / 3]",
+	} {
+		list = append(list, fmt.Sprintf("CASE WHEN hash(i + %d) %% 5 > 0 THEN %s END AS c%[1]d", i, value))
+	}
+	path := filepath.Join(t.TempDir(), "all.parquet")
+	if _, err := db.Exec(fmt.Sprintf("COPY (SELECT %s FROM range(%d) r(i)) TO '%s' (ROW_GROUP_SIZE 10000)", strings.Join(list, ", "), rows, path)); err != nil {
+		t.Fatal(err)
+	}
+	return db, path
+}
+
+func TestDuckDBReadsBackWhatItWrote(t *testing.T) {
+	const rows = 25_000
+	db, source := everyType(t, rows)
+	table := read(t, source)
+	for _, name := range []string{"out.parquet", "out.csv", "out.tsv"} {
+		var out bytes.Buffer
+		writer, err := tables.NewWriter(&out, name)
+		if err := errors.Join(err, writer.Write(t.Context(), table), writer.Write(t.Context(), table), writer.Close()); err != nil {
+			t.Fatal(err)
+		}
+		var total, differing int
+		_, err = db.Exec(fmt.Sprintf("CREATE OR REPLACE TABLE back AS FROM '%s' LIMIT 0; COPY back FROM '%s'", source, save(t, name, out.Bytes())))
+		err = errors.Join(err, db.QueryRow(fmt.Sprintf("SELECT (SELECT count(*) FROM back), count(*) FROM (FROM back EXCEPT FROM '%s')", source)).Scan(&total, &differing))
+		if err != nil || total != 2*rows || differing != 0 {
+			t.Errorf("%s: %d rows, of which %d differ; %v", name, total, differing, err)
+		}
+	}
+}
+
+func TestNestedColumnsDoNotBlockTheOthers(t *testing.T) {
+	db, _ := everyType(t, 1)
+	path := filepath.Join(t.TempDir(), "nested.parquet")
+	_, err := db.Exec(fmt.Sprintf(`COPY (SELECT {'a': i, 'b': 2} AS s, range(i + 2) AS ragged, ['x'] AS words, MAP {1: 2} AS m, [i, 2] AS v, NULL AS nothing,
+		'\xff'::BLOB AS bytes, i FROM range(2) r(i)) TO '%s'`, path))
+	const want = "s:struct=~|~ ragged:list<int64>=~|~ words:list<utf8>=~|~ m:map=~|~ v:float64[2]=[0, 2]|[1, 2] "
+	if got := spell(read(t, path)); err != nil || !strings.HasPrefix(got, want) || !strings.HasSuffix(got, "=~|~ bytes:text=0xff|0xff i:int64=0|1") {
+		t.Errorf("%s, %v", got, err)
+	}
+}
+
+func arrowFiles(t *testing.T) (file, stream []byte) {
+	schema := arrow.NewSchema([]arrow.Field{
+		{Name: "k", Type: &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String}, Nullable: true},
+		{Name: "h", Type: arrow.FixedWidthTypes.Float16, Nullable: true},
+		{Name: "t", Type: arrow.FixedWidthTypes.Time32s, Nullable: true},
+		{Name: "v", Type: arrow.FixedSizeListOf(2, arrow.PrimitiveTypes.Float32), Nullable: true},
+	}, nil)
+	batch, _, err := array.RecordFromJSON(memory.DefaultAllocator, schema, strings.NewReader(`[{"k":"a","h":1.5,"t":"00:00:07","v":[1,2]},{}]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var asFile, asStream bytes.Buffer
+	fileWriter, _ := ipc.NewFileWriter(&asFile, ipc.WithSchema(schema), ipc.WithZstd())
+	streamWriter := ipc.NewWriter(&asStream, ipc.WithSchema(schema))
+	if err := errors.Join(fileWriter.Write(batch), fileWriter.Write(batch), fileWriter.Close(), streamWriter.Write(batch), streamWriter.Write(batch), streamWriter.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return asFile.Bytes(), asStream.Bytes()
+}
+
+func TestArrowFilesAndStreams(t *testing.T) {
+	file, stream := arrowFiles(t)
+	for _, content := range [][]byte{file, stream} {
+		if got := spell(read(t, save(t, "data", content))); got != "k:text=a|~|a|~ h:float32=1.5|~|1.5|~ t:time=00:00:07|~|00:00:07|~ v:float32[2]=[1, 2]|~|[1, 2]|~" {
+			t.Error(got)
+		}
+	}
+}
+
+func TestJSONRecords(t *testing.T) {
+	const first, second = `{"n": 9007199254740993, "x": 1, "d": "31.01.2024", "s": "", "p": [1, 2.5], "o": {"a": [1]}}`, `{"x": "n/a", "s": "007", "it's": true}`
+	for _, text := range []string{"[" + first + ",\n" + second + "]", "\ufeff" + first + "\r\n" + second + "\r\n"} {
+		want := "n:int64=9007199254740993|~ x:int64=1|~ d:date=2024-01-31|~ s:text=|007 p:float64[2]=[1, 2.5]|~ o:map=~|~ it's:bool=~|true"
+		if got := spell(read(t, save(t, "a [1]*.json", []byte(text)))); got != want {
+			t.Error(got)
+		}
+	}
+	for text, want := range map[string]string{`[{"d": "01/02/2024"}]`: "--date-order", `[{"a": 1}, {"a": ]`: "Malformed JSON", `{"version": 1}`: "no format"} {
+		if _, err := loaders.Open(t.Context(), loaders.Options{}, save(t, "t.json", []byte(text))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v", text, err)
+		}
+	}
+}
+
+func TestDamageIsAnErrorOrATableThatCanBeRead(t *testing.T) {
+	_, source := everyType(t, 40)
+	whole, _ := os.ReadFile(source)
+	file, stream := arrowFiles(t)
+	rng, path := rand.New(rand.NewPCG(1, 2)), save(t, "damaged", nil)
+	for _, content := range [][]byte{whole, file, stream} {
+		if _, err := loaders.Open(t.Context(), loaders.Options{}, save(t, "short", content[:len(content)-30])); err == nil || !strings.Contains(err.Error(), "cut short") {
+			t.Errorf("cut short: %v", err)
+		}
+		for range 300 {
+			damaged := bytes.Clone(content)
+			damaged[rng.IntN(len(damaged))] ^= 1 << rng.IntN(8)
+			_ = os.WriteFile(path, damaged, 0o600)
+			if dataset, err := loaders.Open(t.Context(), loaders.Options{}, path); err == nil {
+				spell(dataset.(*data.Table))
+			}
+		}
+	}
+}
