@@ -14,7 +14,7 @@ type filming struct {
 	run  *link.Client
 	view link.View
 
-	warm link.Status // from after the shaders were compiled
+	warm                        link.Status // from after the shaders were compiled
 	last                        *link.Frame
 	framesASecond, stepsASecond float64
 }

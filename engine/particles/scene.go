@@ -77,13 +77,14 @@ func (s *Scene) uniforms() engine.Args {
 	eye, ahead := s.Camera.Eye(), toward.Mul(-1)
 	nearest, farthest := math.Inf(1), 0.0
 	for i := range 8 {
-		depth := mgl64.Vec3(s.Dust.Corner(i)).Sub(eye).Dot(ahead)
+		depth := s.Dust.Corner(i).Sub(eye).Dot(ahead)
 		nearest, farthest = min(nearest, max(depth, 0)), max(farthest, depth)
 	}
 	slab := max(farthest-nearest, float64(s.margin())) / float64(s.Slabs-3)
 	cell, cells := s.shadeGrid()
-	// The cost of a splat grows with its area.
-	widest := mgl64.Clamp(float64(s.Size.Y)/75, 2, 40)
+	// The cost of a splat grows with its area, so only where there are few may they be large.
+	const many = 30_000
+	widest := mgl64.Clamp(float64(s.Size.Y)/75*math.Sqrt(max(many/float64(s.shown(s.DarkMatter)+1), 1)), 2, 60)
 	radii := s.Radii
 	if radii[1] == 0 {
 		radii = [2]float64{1.25, widest}

@@ -40,17 +40,31 @@ var (
 	}
 )
 
-// appearanceOf gives stars the look of young ones only beside a disc of old ones.
+// appearanceOf shows young stars, and the knots where gas forms them, only beside a disc of old ones.
 func (s *Style) appearanceOf(species data.Species) appearance {
-	if species == data.Star && s.Counts[data.Disk] == 0 {
-		species = data.Disk
+	switch {
+	case s.Counts[data.Disk] > 0:
+	case species == data.Star:
+		return appearances[data.Disk]
+	case species == data.Gas:
+		return appearance{glow: appearances[data.Gas].glow}
 	}
 	return appearances[species]
 }
 
+func (s *Style) shining() int {
+	return s.Counts[data.Gas] + s.Counts[data.Disk] + s.Counts[data.Bulge] + s.Counts[data.Star]
+}
+
 // onlyDark reports whether nothing would show but for the dark matter.
-func (s *Style) onlyDark() bool {
-	return s.Counts[data.Gas]+s.Counts[data.Disk]+s.Counts[data.Bulge]+s.Counts[data.Star] == 0
+func (s *Style) onlyDark() bool { return s.shining() == 0 }
+
+// shown returns how many particles are drawn.
+func (s *Style) shown(darkMatter bool) int {
+	if darkMatter || s.onlyDark() {
+		return s.shining() + s.Counts[data.Halo] + s.Counts[data.Boundary]
+	}
+	return s.shining()
 }
 
 // Survey finds a snapshot's style. A software device gets fewer slabs.

@@ -168,7 +168,7 @@ func drawBox(gtx layout.Context, screen orbit.Screen, camera view.Camera, box da
 			if corner&axis != 0 {
 				continue
 			}
-			from, to := mgl64.Vec3(box.Corner(corner)), mgl64.Vec3(box.Corner(corner|axis))
+			from, to := box.Corner(corner), box.Corner(corner|axis)
 			var ends []f32.Point
 			for i := range pieces + 1 {
 				if at, ok := screen.Project(camera, from.Add(to.Sub(from).Mul(float64(i)/pieces))); ok {
