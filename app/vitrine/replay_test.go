@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"vitrine/internal/corpus"
+	"vitrine/internal/desktoptest"
 )
 
 func readPNG(t *testing.T, path string) image.Image {
@@ -121,5 +122,29 @@ func TestReplayVideos(t *testing.T) {
 	probed, err := exec.Command("ffprobe", "-v", "error", "-show_entries", "stream=width,height,duration", "-of", "csv=p=0", out+".mp4").Output()
 	if err != nil || strings.TrimSpace(string(probed)) != "48,32,1.000000" {
 		t.Errorf("%s, %v", probed, err)
+	}
+}
+
+func TestTheScreensaverInARealWindow(t *testing.T) {
+	desktop := desktoptest.Start(t)
+	for name, input := range map[string]string{"a key": "key q", "the mouse": "mousemove_relative 40 0"} {
+		cmd, printed := program(t, []string{"DISPLAY=" + desktop.Display}, "--screensaver", "example:canvas")
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		left := make(chan error, 1)
+		go func() { left <- cmd.Wait() }()
+		desktop.Do("mousemove", "100", "100", "windowfocus", fmt.Sprint(desktop.Window("^canvas")))
+		desktop.Until("the canvas shows", func() bool { return desktop.Bright(image.Rect(0, 0, 400, 400)) > 20000 })
+		desktop.Until(name+" has ended it", func() bool {
+			desktop.Do(strings.Fields(input)...)
+			return len(left) > 0
+		})
+		if err := <-left; err != nil || printed.Len() > 0 {
+			t.Errorf("after %s: %v\n%s", name, err, printed)
+		}
+	}
+	if _, stderr, status := vitrine(t, "--screensaver", "example:head"); status != 1 || !strings.Contains(stderr, "a replay needs") {
+		t.Errorf("on a volume: status %d, %s", status, stderr)
 	}
 }

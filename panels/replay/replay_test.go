@@ -211,3 +211,18 @@ func TestTheScreensaverMovesAndLeavesOnInput(t *testing.T) {
 		})
 	}
 }
+
+func TestALongImportOffersToKeepItPacked(t *testing.T) {
+	u, path := onSweeps(t), filepath.Join(t.TempDir(), "kept")
+	if u.Sees("Keep it packed") {
+		t.Error("a quick import makes the offer")
+	}
+	u.Datasets()[0].Data.(*data.Events).ImportTime = time.Minute
+	u.Wait()
+	u.Look("replay-offer")
+	u.Click("Keep it packed…")
+	u.Enter("File name", path)
+	if _, err := os.Stat(path + ".parquet"); err != nil || u.Sees("Keep it packed") {
+		t.Errorf("%v; the screen shows %q", err, u.Texts())
+	}
+}

@@ -93,7 +93,7 @@ var speedScale = theme.Scale{
 }
 
 func (p *panel) layoutTransport(gtx layout.Context, r image.Rectangle) {
-	const timeWidth, speedWidth, roomForAll = 160, 250, 760
+	const timeWidth, speedWidth, roomForAll = 160, 250, 800
 	th, t := p.env.Theme, &p.transport
 	var leading []layout.Widget
 	for i, action := range p.buttonActions() {
