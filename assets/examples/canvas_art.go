@@ -201,7 +201,8 @@ func hearts(frame image.Rectangle) *art {
 	return framed(frame, func(x, y int) uint8 {
 		inside := func(size float64) bool {
 			u, v := float64((x+3*cell)%cell-cell/2)/size, float64(1-y)/size
-			return math.Pow(u*u+v*v-1, 3) < u*u*v*v*v
+			rim := u*u + v*v - 1
+			return rim*rim*rim < u*u*v*v*v
 		}
 		switch {
 		case inside(9.5):

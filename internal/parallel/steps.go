@@ -19,7 +19,7 @@ func Steps(ctx context.Context, n int, step func(i int) error) error {
 	})
 }
 
-// Recover, when deferred, turns a panic into an error: decoders panic on damaged input.
+// Recover turns a panic into an error, when deferred: decoders panic on damaged input.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%v", cause)

@@ -41,7 +41,11 @@ func Pack(ctx context.Context, out io.Writer, events *data.Events) (err error) {
 	}
 	for first := 0; first < events.Len(); first += packedGroupRows {
 		progress.Report(ctx, float64(first)/float64(events.Len()))
-		if err := packGroup(ctx, writer.AppendBufferedRowGroup(), events, first, min(first+packedGroupRows, events.Len())); err != nil {
+		group, err := writer.AppendBufferedRowGroupChecked()
+		if err != nil {
+			return err
+		}
+		if err := packGroup(ctx, group, events, first, min(first+packedGroupRows, events.Len())); err != nil {
 			return err
 		}
 	}

@@ -39,11 +39,12 @@ func (c *frameClock) tick(gtx layout.Context, software bool) float64 {
 		period *= 2
 	}
 	elapsed := gtx.Now.Sub(c.last)
-	if c.last.IsZero() {
+	switch {
+	case c.last.IsZero():
 		c.last, elapsed = gtx.Now, 0
-	} else if elapsed < period*3/4 {
+	case elapsed < period*3/4:
 		elapsed = 0
-	} else {
+	default:
 		c.last = gtx.Now
 	}
 	theme.RedrawAt(gtx, c.last.Add(period))

@@ -177,7 +177,7 @@ func parseDelimiter(name string) (byte, error) {
 	case "space":
 		return ' ', nil
 	}
-	if len(name) != 1 || strings.Contains("\"\r\n", name) {
+	if len(name) != 1 || strings.ContainsAny(name, "\"\r\n") {
 		return 0, fmt.Errorf("--delimiter %q must be one ASCII character, tab or space", name)
 	}
 	return name[0], nil
