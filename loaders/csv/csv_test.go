@@ -197,7 +197,20 @@ func TestWrittenFormulasStayText(t *testing.T) {
 		t.Errorf("read back: %v, %v", table, err)
 	}
 	records, err := csv.NewReader(&out).ReadAll()
-	if got := fmt.Sprintf("%q", records[:5]); err != nil || len(records) != 11 || got != `[["'=name" "n"] ["'=1+1" "-1"] ["' @x" "2"] ["'-a,\"b\"" "3"] ["plain" "4"]]` {
+	if got := fmt.Sprintf("%q", records[:5]); err != nil || len(records) != 11 || got != `[["'=name" "n"] ["'=1+1" "-1"] [" @x" "2"] ["'-a,\"b\"" "3"] ["plain" "4"]]` {
 		t.Errorf("%s, %v", got, err)
+	}
+}
+
+func TestOnlyFormulasAreGuarded(t *testing.T) {
+	for _, word := range []string{"", "-", "--", "+", "+/-", "+ve", "-5", "-1.5", "- an item", "+44 20 7946 0000", "@name", "a=b", "\tindented"} {
+		if got := Inert(word); got != word {
+			t.Errorf("%q became %q", word, got)
+		}
+	}
+	for _, formula := range []string{"=A", " =1", "\t=1", "+1+1", "-2+3", "+1-555-0100", "-A1", "+$A$1", "@SUM(A1)", "+now()", "-cmd|' /C calc'!A0", "+a\n(1)", "-5%", "--1"} {
+		if got := Inert(formula); got != "'"+formula {
+			t.Errorf("%q became %q", formula, got)
+		}
 	}
 }

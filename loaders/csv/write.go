@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/csv"
 	"io"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -80,9 +81,16 @@ func (w *Writer) format(width, first, end int, cell func(row, column int) string
 // Close does nothing, as Write holds nothing back.
 func (*Writer) Close() error { return nil }
 
-// Inert puts an apostrophe before text that a spreadsheet would take for a formula.
+// formula matches what follows a sign or an @ if it calls a function, computes, or names a cell or another program.
+var formula = regexp.MustCompile(`(?s)[\pL\pN"'].*[-+*/^&=<>!|:%(]|[-+*/^&=<>!|:(\[{$"'].*[\pL\pN]|^\s*[A-Za-z]{1,3}\d+\s*$`)
+
+// Inert puts an apostrophe before text that a spreadsheet would run as a formula. Words such as "-" and "+ve" stay as they are.
 func Inert(text string) string {
-	if start := strings.TrimLeft(text, " \n"); start != "" && strings.ContainsRune("=+-@\t\r", rune(start[0])) {
+	start := strings.TrimLeft(text, " \t\r\n")
+	if start == "" {
+		return text
+	}
+	if start[0] == '=' || strings.IndexByte("+-@", start[0]) >= 0 && formula.MatchString(start[1:]) {
 		return "'" + text
 	}
 	return text
