@@ -162,6 +162,13 @@ func (a *App) Activate(id string) {
 	}})
 }
 
+// Substitute has a dataset come from another file from now on, and keeps its views.
+func (a *App) Substitute(id, path string) {
+	if _, open := a.store.Workspace().Dataset(id); open {
+		a.openAll(loaders.Options{}, [][]string{{path}}, id)
+	}
+}
+
 // CloseDataset closes a dataset, and frees its memory.
 func (a *App) CloseDataset(id string) {
 	a.store.Do(state.Command{Label: "Close a dataset", Apply: func(w *state.Workspace) {

@@ -101,6 +101,8 @@ type Workbench interface {
 	Datasets() []*Dataset
 	Activate(datasetID string)
 	CloseDataset(datasetID string)
+	// Substitute has a dataset come from another file from now on, and keeps its views.
+	Substitute(datasetID, path string)
 	// OpenAction asks the user for files to open.
 	OpenAction() theme.Action
 	// OptionsAction asks how else to read a dataset.

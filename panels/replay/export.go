@@ -84,15 +84,11 @@ func named(action theme.Action, name string) theme.Action {
 
 func (p *panel) exportActions() []theme.Action {
 	log, gpu, tooLarge := p.screen.log, p.env.GPU(), p.clip().Check() != nil
-	ask := func(title, suffix string, extensions []string, write func(context.Context, string) error) {
-		p.export.dropdown.Open = false
-		p.env.Export(p.env.Dataset.Ctx, panels.Export{Title: title, Name: p.env.Dataset.Stem() + suffix, Extensions: extensions, Write: write})
-	}
 	return []theme.Action{
 		{Name: "Export the frame…", Shortcut: "E", Disabled: tooLarge, Do: func() {
 			clip := p.clip()
 			clip.To = p.time()
-			ask("Export the frame", time.UnixMilli(clip.To).UTC().Format("-20060102-150405"), []string{".png"}, func(ctx context.Context, path string) error {
+			p.ask("Export the frame", time.UnixMilli(clip.To).UTC().Format("-20060102-150405"), []string{".png"}, func(ctx context.Context, path string) error {
 				picture, err := log.Still(ctx, gpu, clip)
 				if err != nil {
 					return err
@@ -102,18 +98,30 @@ func (p *panel) exportActions() []theme.Action {
 		}},
 		{Name: "Export a time-lapse…", Shortcut: "V", Disabled: tooLarge, Do: func() {
 			clip := p.clip()
-			ask("Export a time-lapse", "", video.Extensions(), func(ctx context.Context, path string) error { return log.Film(ctx, gpu, clip, path) })
+			p.ask("Export a time-lapse", "", video.Extensions(), func(ctx context.Context, path string) error { return log.Film(ctx, gpu, clip, path) })
 		}},
-		{Name: "Save as a packed log…", Do: func() { ask("Save as a packed log", "-packed", []string{".parquet"}, p.pack) }},
+		{Name: "Save as a packed log…", Do: func() { p.askToPack(func(string) { p.screen.upload.offered = true }) }},
 	}
 }
 
-func (p *panel) pack(ctx context.Context, path string) error {
-	if err := p.env.Write(ctx, path, p.events); err != nil {
-		return err
-	}
-	p.env.Post(func() { p.screen.upload.offered = true })
-	return nil
+func (p *panel) ask(title, suffix string, extensions []string, write func(context.Context, string) error) {
+	p.export.dropdown.Open = false
+	p.env.Export(p.env.Dataset.Ctx, panels.Export{Title: title, Name: p.env.Dataset.Stem() + suffix, Extensions: extensions, Write: write})
+}
+
+func (p *panel) askToPack(then func(path string)) {
+	p.ask("Save as a packed log", "-packed", []string{".parquet"}, func(ctx context.Context, path string) error {
+		if err := p.env.Write(ctx, path, p.events); err != nil {
+			return err
+		}
+		p.env.Dataset.Post(func() { then(path) })
+		return nil
+	})
+}
+
+// keepPacked has the workspace go on with the packed log, so that the next start imports nothing.
+func (p *panel) keepPacked() {
+	p.askToPack(func(path string) { p.env.Substitute(p.env.Dataset.ID, path) })
 }
 
 // longImport is how long an import must take for packing to be offered.
@@ -124,8 +132,8 @@ func (p *panel) layoutOffer(gtx layout.Context, space *image.Rectangle) {
 		return
 	}
 	th := p.env.Theme
-	text := fmt.Sprintf("The import took %s. Open a packed log next time instead: it is much quicker, and takes about %s.", format.Duration(p.events.ImportTime), format.Bytes(4*p.events.Len()))
+	text := fmt.Sprintf("The import took %s. A packed log opens much faster next time, and takes about %s.", format.Duration(p.events.ImportTime), format.Bytes(4*p.events.Len()))
 	theme.Strip(gtx, theme.CutTop(space, gtx.Dp(theme.BarHeight+theme.SmallGap)), th.Bar, theme.Spread(nil, th.Label(text).Layout,
-		th.Primary(&p.export.keep, named(p.exportActions()[2], "Keep it packed…")),
+		th.Primary(&p.export.keep, theme.Action{Name: "Keep it packed…", Do: p.keepPacked}),
 		th.IconButton(&p.export.dismiss, theme.Action{Name: "Not now", Icon: theme.IconClose, Do: func() { p.screen.upload.offered = true }})))
 }

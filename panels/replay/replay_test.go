@@ -220,9 +220,13 @@ func TestALongImportOffersToKeepItPacked(t *testing.T) {
 	u.Datasets()[0].Data.(*data.Events).ImportTime = time.Minute
 	u.Wait()
 	u.Look("replay-offer")
+	id := u.Datasets()[0].ID
 	u.Click("Keep it packed…")
 	u.Enter("File name", path)
 	if _, err := os.Stat(path + ".parquet"); err != nil || u.Sees("Keep it packed") {
 		t.Errorf("%v; the screen shows %q", err, u.Texts())
+	}
+	if open := u.Store().Workspace().Datasets; len(open) != 1 || open[0].ID != id || open[0].Paths[0] != path+".parquet" {
+		t.Errorf("the next start would open %+v", open)
 	}
 }
