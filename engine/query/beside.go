@@ -44,14 +44,16 @@ type copying struct {
 // It returns how many bindings are left.
 func (r *run) placeLookups(s *scan, links []*link, keys []*term) (spare int, err error) {
 	var needed, wished []copying
-	bound := map[*store]bool{}
+	bound, free := map[*store]bool{}, r.dev.Limits.StorageBuffers-fixedBindings-max(s.root.table.store.buffers()-1, 0)
 	for _, l := range links {
 		rows := l.table.store
-		if len(rows.chunks) > 1 || !bound[rows] && fixedBindings+len(bound) >= r.dev.Limits.StorageBuffers {
+		if len(rows.chunks) > 1 || !bound[rows] && rows.buffers() > free {
 			needed, wished = append(needed, copying{l, l.used}), append(wished, copying{l, l.used})
 			continue
 		}
-		bound[rows] = true
+		if !bound[rows] {
+			bound[rows], free = true, free-rows.buffers()
+		}
 		grouped := slices.DeleteFunc(slices.Clone(l.used), func(c *column) bool {
 			return !slices.ContainsFunc(keys, func(key *term) bool { return slices.Contains(key.reads, read{l, c}) })
 		})
@@ -66,7 +68,7 @@ func (r *run) placeLookups(s *scan, links []*link, keys []*term) (spare int, err
 	if len(needed) > 0 {
 		err = r.copyBeside(s, needed, kept)
 	}
-	return r.dev.Limits.StorageBuffers - fixedBindings - len(bound), err
+	return max(free, 0), err
 }
 
 // keptFor returns where to keep these copies if they have been wished for before, and otherwise nil.

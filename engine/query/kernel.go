@@ -184,6 +184,10 @@ func (k *kernel) source() string {
 		fmt.Fprintf(&text, "layout(std430) restrict readonly buffer Lookups { uint lookups[]; };\nconst uint lookupsAt = %du;\n", len(k.spilled()))
 	}
 	for n, b := range k.bindings {
+		if b.store.borrowed != nil {
+			fmt.Fprintf(&text, "uniform uvec3 chunk%d;\n%s\n", n, strings.ReplaceAll(b.store.borrowed.GLSL, "@", fmt.Sprint("store", n, "_")))
+			continue
+		}
 		access := "readonly "
 		if b.writable {
 			access = ""

@@ -102,6 +102,9 @@ func (l *launch) aim(as role, row int) {
 
 func (l *launch) bindChunk(n int, c chunk) {
 	l.args[fmt.Sprint("Store", n)], l.args[fmt.Sprint("chunk", n)] = c.buffer, c.uniform()
+	for name, value := range c.args {
+		l.args[fmt.Sprint("store", n, "_", name)] = value
+	}
 }
 
 // dispatch runs the shader on items in bounded pieces, a work group for each perGroup of them.

@@ -26,6 +26,9 @@ func (t *Table) Read(ctx context.Context, first, count int, names ...string) (*d
 	if len(names) == 0 {
 		names = t.Names()
 	}
+	if rows.borrowed != nil {
+		return t.readBorrowed(ctx, wanted, names)
+	}
 	read, rowBytes := &data.Table{Rows: wanted.rows()}, 1
 	var columns []*column
 	for _, name := range names {
@@ -127,7 +130,7 @@ func (r *reader) column(c *column, into *data.Column, at int) {
 }
 
 func (r *reader) field(from accessor, into []byte, size int) {
-	f := from.(field) //nolint:forcetypeassert // the columns of a Table are stored
+	f := from.(field) //nolint:forcetypeassert // only borrowed columns are not stored
 	firstBit, endBit := (r.rows.first-r.chunk.first)*f.bits, (r.rows.end-r.chunk.first)*f.bits
 	stored := f.in(r.chunk).Slice(firstBit/8, engine.Groups(endBit, 8)-firstBit/8)
 	raw := into
@@ -176,6 +179,9 @@ type Chunk struct {
 	First, Rows int
 	// Values has one attribute, or one for each component of a vector. The value of a null row is arbitrary.
 	Values []engine.Attribute
+	// Buffer holds all the columns of these rows, and Starts says at which of its words each of Values begins.
+	Buffer *engine.Buffer
+	Starts []int
 }
 
 // Chunks returns where a column lies. Its values must take 32 bits there, as do a result's float32 values and vectors,
@@ -190,7 +196,7 @@ func (t *Table) Chunks(name string) ([]Chunk, error) {
 	}
 	chunks := make([]Chunk, len(t.store.chunks))
 	for i, stored := range t.store.chunks {
-		chunks[i] = Chunk{First: stored.first, Rows: stored.rows}
+		chunks[i] = Chunk{First: stored.first, Rows: stored.rows, Buffer: stored.buffer}
 		for _, part := range c.scalars() {
 			f, _ := part.values.(field)
 			if f.bits != 32 {
@@ -198,6 +204,7 @@ func (t *Table) Chunks(name string) ([]Chunk, error) {
 			}
 			typ := map[rep]engine.Type{repFloat: engine.Float, repInt: engine.Int, repLong: engine.Uint}[f.rep]
 			chunks[i].Values = append(chunks[i].Values, engine.Attribute{Values: f.in(stored), Type: typ})
+			chunks[i].Starts = append(chunks[i].Starts, f.offset*stored.stride())
 		}
 	}
 	return chunks, nil

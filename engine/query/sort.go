@@ -81,7 +81,7 @@ func (r *run) sortRows(s *scan, list rowList, words []sortWord, step string) (ro
 	result := rowList{count: list.count, order: &sorted{radix.from, field{offset: 32 * len(words), bits: 32, rep: repInt}}}
 	for _, part := range list.parts {
 		from := s.root.table.store.chunkOf(part.rows.first)
-		window := engine.Groups(from.rows, engine.Groups(from.buffer.Size(), scatterBytes))
+		window := engine.Groups(from.rows, engine.Groups(from.bytes(), scatterBytes))
 		for first := part.rows.first; first < part.rows.end && part.items.rows() > 0; first += window {
 			result.parts = append(result.parts, listPart{items: span{0, list.count}, rows: span{first, first + window}.clip(part.rows)})
 		}

@@ -18,11 +18,22 @@ type store struct {
 	rows    int
 	chunks  []chunk
 	users   int
+	// borrowed is set where the rows lie elsewhere. Then the chunks have args in place of a buffer.
+	borrowed *Borrowed
 }
 
 type chunk struct {
 	buffer      *engine.Buffer
 	first, rows int
+	args        engine.Args
+}
+
+// bytes is about how much memory the rows take.
+func (c chunk) bytes() int {
+	if c.buffer == nil {
+		return 4 * max(c.rows, 1)
+	}
+	return c.buffer.Size()
 }
 
 // stride is the number of words that one bit of every row takes.
@@ -54,7 +65,7 @@ func (s *Session) newStore(rows, rowBits int) (*store, error) {
 }
 
 func (s *store) add(buffer *engine.Buffer, rows int) {
-	s.chunks = append(s.chunks, chunk{buffer, s.rows, rows})
+	s.chunks = append(s.chunks, chunk{buffer: buffer, first: s.rows, rows: rows})
 	s.rows += rows
 }
 
@@ -67,8 +78,12 @@ func (s *store) release() {
 	if s.users--; s.users > 0 {
 		return
 	}
-	for _, c := range s.chunks {
-		s.session.giveBack(c.buffer)
+	if s.borrowed == nil {
+		for _, c := range s.chunks {
+			s.session.giveBack(c.buffer)
+		}
+	} else if s.borrowed.Release != nil {
+		s.borrowed.Release()
 	}
 	s.session.forget(func(kept *keptLookups) bool { return kept.sources[s] })
 }
