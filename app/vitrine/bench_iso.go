@@ -15,6 +15,7 @@ import (
 func init() {
 	workloads["isosurface"] = benchIsosurface
 	workloads["iso-frame"] = benchIsoFrame
+	workloads["raycast"] = benchRayCast
 }
 
 func (b *bench) gyroid(ctx context.Context) (*volume.Volume, error) {
@@ -46,8 +47,20 @@ func benchIsosurface(ctx context.Context, b *bench) error {
 	}, data.Field{Name: "backend", Value: surface.Backend().String()})
 }
 
-// benchIsoFrame's result is the number of pixels that show the surface.
 func benchIsoFrame(ctx context.Context, b *bench) error {
+	level := benchLevels()
+	return b.frames(ctx, func(_ *volume.Volume, scene *volume.Scene) { scene.Level = level() })
+}
+
+// benchRayCast renders directly with the first preset, as the camera turns.
+func benchRayCast(ctx context.Context, b *bench) error {
+	return b.frames(ctx, func(gyroid *volume.Volume, scene *volume.Scene) {
+		scene.Mode, scene.Transfer, scene.Camera = volume.Direct, gyroid.Presets()[0].Transfer, scene.Camera.Orbit(0.01, 0)
+	})
+}
+
+// frames times ray cast pictures of the gyroid, each after a change. The result is the number of pixels that it covers.
+func (b *bench) frames(ctx context.Context, change func(*volume.Volume, *volume.Scene)) error {
 	gyroid, err := b.gyroid(ctx)
 	if err != nil {
 		return err
@@ -58,9 +71,9 @@ func benchIsoFrame(ctx context.Context, b *bench) error {
 	}
 	lo, hi := gyroid.Data.Bounds()
 	scene := volume.Scene{Camera: view.DefaultCamera().Fit(lo, hi, 1920.0/1080), Background: color.Transparent}
-	renderer, level := volume.NewRenderer(b.dev), benchLevels()
+	renderer := volume.NewRenderer(b.dev)
 	times, _, err := b.sample(benchRuns, func() (any, error) {
-		scene.Level = level()
+		change(gyroid, &scene)
 		return nil, renderer.RayCast(ctx, target, gyroid, scene)
 	})
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -31,7 +32,7 @@ type isoJob struct {
 	level   *float64
 	backend *feedback.Backend
 	region  *data.Box
-	capped  bool
+	shaping volume.Shaping
 	frame   int
 	out     string
 }
@@ -70,8 +71,7 @@ func isoCommand() *cobra.Command {
 func isoFlags(cmd *cobra.Command) *isoJob {
 	job, flags := &isoJob{}, cmd.Flags()
 	flags.Func("level", "`value` that the surface passes through (default: chosen from the data)", func(text string) error {
-		level, err := strconv.ParseFloat(text, 64)
-		if job.level = &level; err != nil || math.IsNaN(level) || math.IsInf(level, 0) {
+		if job.level = new(float64); !scanNumbers(text, job.level) {
 			return errors.New("give a number, such as 0.5")
 		}
 		return nil
@@ -84,16 +84,60 @@ func isoFlags(cmd *cobra.Command) *isoJob {
 	flags.Func("region", "only this box of voxel indexes, ends included: `x0,y0,z0,x1,y1,z1`", func(text string) error {
 		job.region = &data.Box{}
 		lo, hi := &job.region.Min, &job.region.Max
-		_, err := fmt.Sscanf(text+"\n", "%g,%g,%g,%g,%g,%g\n", &lo[0], &lo[1], &lo[2], &hi[0], &hi[1], &hi[2])
-		if ordered := lo[0] < hi[0] && lo[1] < hi[1] && lo[2] < hi[2]; err != nil || !ordered {
+		if !scanNumbers(text, &lo[0], &lo[1], &lo[2], &hi[0], &hi[1], &hi[2]) || lo[0] >= hi[0] || lo[1] >= hi[1] || lo[2] >= hi[2] {
 			return errors.New("give the least x, y and z and then the greatest, like 0,0,40,255,255,90")
 		}
 		return nil
 	})
-	flags.BoolVar(&job.capped, "cap", false, "close the surface at the faces of the volume or region")
+	shapingFlags(cmd, &job.shaping)
 	flags.IntVar(&job.frame, "frame", 0, "which frame of a series, from 0")
 	flags.StringVarP(&job.out, "output", "o", "", "write the mesh to this `file`: .stl, .ply, .obj, .glb or .vtp")
 	return job
+}
+
+func shapingFlags(cmd *cobra.Command, s *volume.Shaping) {
+	flags := cmd.Flags()
+	flags.BoolVar(&s.Cap, "cap", false, "close the surface at the faces of the volume or region, and at the clip plane")
+	flags.Func("clip", "cut away the world's points where ax + by + cz > d: `a,b,c,d`", func(text string) error {
+		if n := &s.Clip.Normal; !scanNumbers(text, &n[0], &n[1], &n[2], &s.Clip.Offset) || n.Len() == 0 {
+			return errors.New("give a direction and an offset, like 0,0,1,40 to cut above z = 40")
+		}
+		return nil
+	})
+	flags.Func("piece", "keep only the connected piece nearest to this world position: `x,y,z`", func(text string) error {
+		if s.OnePiece = true; !scanNumbers(text, &s.Piece[0], &s.Piece[1], &s.Piece[2]) {
+			return errors.New("give a position, like 10,-4.5,30")
+		}
+		return nil
+	})
+	flags.Func("fragments", "drop the pieces with less than this `percentage` of the largest one's area", func(text string) error {
+		if !scanNumbers(strings.TrimSuffix(text, "%"), &s.Fragments) || s.Fragments < 0 || s.Fragments > 100 {
+			return errors.New("give a percentage from 0 to 100")
+		}
+		s.Fragments /= 100
+		return nil
+	})
+	flags.Func("smooth", "smooth the surface in so many `passes`, keeping its size", func(text string) (err error) {
+		if s.Smoothing, err = strconv.Atoi(text); err != nil || s.Smoothing < 0 || s.Smoothing > volume.MostSmoothing {
+			return fmt.Errorf("give a number of passes up to %d, such as 20", volume.MostSmoothing)
+		}
+		return nil
+	})
+}
+
+// scanNumbers reads finite numbers between commas, and reports whether the text holds just those.
+func scanNumbers(text string, into ...*float64) bool {
+	parts := strings.Split(text, ",")
+	if len(parts) != len(into) {
+		return false
+	}
+	for i, part := range parts {
+		number, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if *into[i] = number; err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return false
+		}
+	}
+	return true
 }
 
 func openVolume(ctx context.Context, opts loaders.Options, paths ...string) (*data.Volume, error) {
@@ -119,11 +163,20 @@ func (job *isoJob) extract(ctx context.Context, source *data.Volume, warnings io
 		return nil, nil, err
 	}
 	level := *cmp.Or(job.level, &uploaded.DefaultLevel)
+	if uploaded.Stride > 1 && job.region != nil {
+		uploaded.Release()
+		if uploaded, err = volume.UploadRegion(ctx, dev, source, job.frame, job.region); err != nil {
+			return nil, nil, err
+		}
+	}
+	if uploaded.Stride > 1 {
+		return nil, nil, fmt.Errorf("a volume of %s does not fit this device at full resolution; choose a smaller --region", source.Summary())
+	}
 	if job.backend == nil {
 		job.backend = new(volume.ChooseBackend(dev))
 	}
 	surface := volume.NewSurface(uploaded, *job.backend)
-	surface.Cap = job.capped
+	surface.Shaping = job.shaping
 	start := time.Now()
 	if err := errors.Join(surface.Extract(ctx, level, job.region), dev.Finish()); err != nil {
 		return nil, nil, err

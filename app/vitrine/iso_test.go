@@ -46,6 +46,13 @@ func TestIsoMeasuresAndSavesAHalfBall(t *testing.T) {
 	}
 }
 
+func TestIsoClipsAndCleans(t *testing.T) {
+	got := vitrineJSON(t, "iso", saveBall(t, "ball.npy"), "--level", "0", "--clip", "0,2,0,32", "--cap", "--smooth", "10", "--fragments", "5%")
+	if math.Abs(got["volume"].(float64)/(2*math.Pi/3*12*12*12)-1) > 0.01 || math.Abs(got["bounds_max"].([]any)[1].(float64)-16) > 0.01 {
+		t.Errorf("half a ball gives %v", got)
+	}
+}
+
 func TestIsoExplainsWhatIsWrong(t *testing.T) {
 	ball := saveBall(t, "ball.stl")
 	for flags, want := range map[string]struct {
@@ -57,6 +64,10 @@ func TestIsoExplainsWhatIsWrong(t *testing.T) {
 		"--backend cuda":       {2, "feedback or compute"},
 		"--region 1,2,3":       {2, "least x"},
 		"--region 5,0,0,1,9,9": {2, "least x"},
+		"--clip 0,0,0,1":       {2, "give a direction"},
+		"--fragments 101":      {2, "percentage"},
+		"--smooth -1":          {2, "passes"},
+		"--piece 1,2":          {2, "position"},
 		"--frame 1":            {1, "no frame 1"},
 		"-o mesh.txt":          {2, ".ply"},
 		"-o " + ball:           {1, "is an input"},

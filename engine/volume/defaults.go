@@ -19,7 +19,7 @@ func (v *Volume) takePoll() (values, rim poll, labels bool) {
 	foreground, repeated, whole := 0, 0, true
 	for range pollSize {
 		x, y, z := random.IntN(dims[0]), random.IntN(dims[1]), random.IntN(dims[2])
-		value := v.Data.At(v.Frame, x, y, z)
+		value := v.Data.At(v.gridFrame, x, y, z)
 		if !(value >= v.Min && value <= v.Max) {
 			continue
 		}
@@ -27,7 +27,7 @@ func (v *Volume) takePoll() (values, rim poll, labels bool) {
 		if value > v.Min {
 			foreground++
 			whole = whole && value == math.Trunc(value)
-			switch v.Data.At(v.Frame, (x+1)%dims[0], y, z) {
+			switch v.Data.At(v.gridFrame, (x+1)%dims[0], y, z) {
 			case value:
 				repeated++
 			case v.Min:
@@ -83,6 +83,7 @@ func (v *Volume) chooseDefaults() {
 		return
 	}
 	if !slices.ContainsFunc(v.Histogram[1:histogramBins-1], func(count uint64) bool { return count > 0 }) && v.Histogram[histogramBins-1] > 8 {
+		v.Labels = v.Min == 0 && v.Max == math.Trunc(v.Max)
 		return // a mask
 	}
 	values, rim, labels := v.takePoll()
@@ -93,13 +94,13 @@ func (v *Volume) chooseDefaults() {
 	lo, hi := values.quantile(0.002), foreground.quantile(0.998)
 	switch {
 	case values.share(hounsfieldAir-100, hounsfieldAir+100) > 0.03 && values.share(-150, 150) > 0.03 && values.quantile(0.999) > 100:
-		v.DefaultLevel, v.DefaultWindow = hounsfieldSkin, [2]float64{-160, 240}
+		v.DefaultLevel, v.DefaultWindow, v.hounsfield = hounsfieldSkin, [2]float64{-160, 240}, true
 		if values.share(hounsfieldBone, v.Max) > 0.002 {
 			v.DefaultLevel = hounsfieldBone
 		}
 		return
 	case labels:
-		v.DefaultLevel = 0.5
+		v.DefaultLevel, v.Labels = 0.5, true
 		return
 	case lo < 0 && hi > 0 && math.Abs(values.quantile(0.5)) < min(-lo, hi)/4:
 		// A signed map is noise around zero, with what matters in its tail.

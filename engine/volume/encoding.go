@@ -2,8 +2,8 @@ package volume
 
 import (
 	"errors"
+	"maps"
 	"math"
-	"slices"
 
 	"vitrine/engine"
 	"vitrine/engine/data"
@@ -46,34 +46,34 @@ func chooseEncoding(source *data.Volume, found *surveyed) encoding {
 
 func (e encoding) texel(sample float64) float64 { return (sample - e.origin) * e.gain }
 
-func (e encoding) encode(texels, samples []byte) {
+// encode turns as many samples into texels as scratch is long.
+func (e encoding) encode(texels, samples []byte, scratch []float64) {
+	if e.verbatim {
+		copy(texels, samples[:len(scratch)*e.source.Size()])
+		return
+	}
+	e.source.Widen(scratch, samples)
 	switch e.format {
 	case engine.R8:
-		encodeAs(e, texels, samples)
+		encodeAs(e, texels, scratch)
 	case engine.R16:
-		encodeAs(e, data.View[uint16](texels), samples)
+		encodeAs(e, data.View[uint16](texels), scratch)
 	case engine.R32UI:
-		encodeAs(e, data.View[uint32](texels), samples)
+		encodeAs(e, data.View[uint32](texels), scratch)
 	default:
-		encodeAs(e, data.View[float32](texels), samples)
+		encodeAs(e, data.View[float32](texels), scratch)
 	}
 }
 
-func encodeAs[T data.Sample](e encoding, texels []T, samples []byte) {
-	run := make([]float64, 1024)
-	for part := range slices.Chunk(samples, len(run)*e.source.Size()) {
-		run = run[:len(part)/e.source.Size()]
-		e.source.Widen(run, part)
-		for i, sample := range run {
-			texels[i] = T(e.texel(sample))
-		}
-		texels = texels[len(run):]
+func encodeAs[T data.Sample](e encoding, texels []T, samples []float64) {
+	for i, sample := range samples {
+		texels[i] = T(e.texel(sample))
 	}
 }
 
 // defines selects the way that field.glsl reads the texels.
-func (e encoding) defines() map[string]any {
-	defines := map[string]any{"BLOCK": blockSize}
+func (v *Volume) defines() map[string]any {
+	e, defines := v.encoding, map[string]any{"BLOCK": blockSize, "BRICKS": len(v.bricks)}
 	switch e.format {
 	case engine.R8:
 		defines["UNORM"] = "255.0"
@@ -116,10 +116,12 @@ func (v *Volume) field(level float64, box lattice) (engine.Args, error) {
 	if reach == 0 {
 		reach = 1
 	}
-	return engine.Args{
-		"samples": v.samples, "blocks": v.blocks, "lastVoxel": wholeLattice(v.Data).hi, "boxLo": box.lo, "boxHi": box.hi,
+	args := v.brickArgs()
+	maps.Copy(args, engine.Args{
+		"clip": Plane{}.inVoxels(v.Data.Affine), "blocks": v.blocks, "lastVoxel": wholeLattice(v.Data).hi, "boxLo": box.lo, "boxHi": box.hi,
 		"levelWhole": whole, "levelFraction": fraction, "levelRounded": whole - fraction, "reach": reach,
-	}, nil
+	})
+	return args, nil
 }
 
 func (e encoding) nearest(exact float64) float64 {

@@ -69,7 +69,7 @@ func (m *marcher) compile(backend feedback.Backend) (err error) {
 		return err
 	}
 	shape := map[string]any{"RADIX": scanRadix, "HINT_STEP": hintStep, "CASE_SIZE": caseSize, "GROUP_SIZE": groupSize}
-	withField := m.volume.encoding.defines()
+	withField := m.volume.defines()
 	maps.Copy(withField, shape)
 	stage := func(name string, defines map[string]any, output string, kind engine.Type, textures feedback.Vars) (*feedback.Stage, error) {
 		return feedback.New(m.dev, feedback.Desc{
@@ -119,8 +119,7 @@ func (m *marcher) begin(field engine.Args, l lattice) lattice {
 	maps.Copy(m.vars, feedback.Vars{
 		"latticeLo": l.lo, "latticeHi": l.hi, "firstWord": first, "slabRow": [2]int{count, l.hi[1] - l.lo[1] + 1},
 		"gradientToWorld": gradientToWorld(source), "mirrored": source.Affine.Det() < 0,
-		// A few units in the last place of the largest index keep a vertex off the voxel that equals the level.
-		"nudge": float64(max(source.Dims[0], source.Dims[1], source.Dims[2], 64)) * 0x1p-21,
+		"nudge": nudge(source),
 	})
 	// With this many words no count overflows, and a layer's number fits its field in a cell.
 	const mostWords, mostLayers = 1 << 23, 1<<12 - 1
@@ -130,6 +129,11 @@ func (m *marcher) begin(field engine.Args, l lattice) lattice {
 	}
 	m.layers = min(max(words/(count*(l.hi[1]-l.lo[1]+1))-2, 1), mostLayers)
 	return l
+}
+
+// nudge is a few units in the last place of the largest index, which keep a vertex off the voxel that equals the level.
+func nudge(source *data.Volume) float64 {
+	return float64(max(source.Dims[0], source.Dims[1], source.Dims[2], 64)) * 0x1p-21
 }
 
 // gradientToWorld maps a gradient over voxel indexes to its direction in the world.

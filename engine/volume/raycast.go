@@ -2,6 +2,7 @@ package volume
 
 import (
 	"context"
+	"errors"
 	"image/color"
 	"maps"
 
@@ -11,49 +12,76 @@ import (
 	"vitrine/engine/data"
 )
 
-// RayCast draws the surface of the scene's level straight from the volume, with one ray a pixel.
-// It looks like DrawSurface's picture, and its time does not depend on the number of triangles.
+// RayCast draws a scene straight from the volume, with one ray a pixel.
+// Surfaces look as in DrawSurface's picture, and their time does not depend on the number of triangles.
+//
+// Over a transparent background the picture is premultiplied. In the Direct mode, those of regions that
+// share their faces, laid over each other from the back, make the picture of the whole.
 func (r *Renderer) RayCast(ctx context.Context, target *engine.Target, volume *Volume, scene Scene) error {
-	s := newShot(volume.Data, scene.Camera, aspectOf(target))
-	if err := r.dev.Retarget(&r.rayHits, engine.TargetDesc{Width: target.Width, Height: target.Height, Format: engine.RG32F}); err != nil {
-		return err
+	s := newShot(volume, scene.Camera, aspectOf(target))
+	if scene.Mode != Surfaces {
+		return r.gather(ctx, target, volume, scene, s)
 	}
-	if err := r.cast(ctx, r.rayHits, volume, scene, s, mgl64.Vec2{}); err != nil {
-		return err
+	for i, layer := range scene.layers() {
+		if err := r.dev.Retarget(&r.rays.hits[i], engine.TargetDesc{Width: target.Width, Height: target.Height, Format: engine.RG32F}); err != nil {
+			return err
+		}
+		if err := r.cast(ctx, r.rays.hits[i], volume, scene, layer.Level, s); err != nil {
+			return err
+		}
 	}
-	return r.shade(ctx, target, r.rayHits, s, scene)
+	return r.shade(ctx, target, &r.rays, volume, scene, s)
 }
 
-// Pick returns the nearest point of the scene's surface under a screen position, as view.Camera counts them.
+// Pick returns the point that shows at a screen position, as view.Camera counts them:
+// that of the nearest surface or, in the other modes, the one that gives the pixel most.
 func (r *Renderer) Pick(volume *Volume, scene Scene, x, y, aspect float64) (world mgl64.Vec3, hit bool, err error) {
 	if err := r.dev.Retarget(&r.pickHit, engine.TargetDesc{Width: 1, Height: 1, Format: engine.RG32F}); err != nil {
 		return world, false, err
 	}
-	s := newShot(volume.Data, scene.Camera, aspect)
-	if err := r.cast(context.Background(), r.pickHit, volume, scene, s, mgl64.Vec2{x, y}); err != nil {
-		return world, false, err
+	s, layers := newShot(volume, scene.Camera, aspect), scene.layers()
+	s.centre, scene.Planes, scene.Background = mgl64.Vec2{x, y}, nil, color.Transparent
+	if scene.Mode != Surfaces {
+		layers = layers[:1]
 	}
-	var texel [2]float32
-	if err := r.pickHit.Color.Read(data.Bytes(texel[:])); err != nil || texel[0] == 0 {
-		return world, false, err
+	var nearest float32
+	for _, layer := range layers {
+		if scene.Mode == Surfaces {
+			err = r.cast(context.Background(), r.pickHit, volume, scene, layer.Level, s)
+		} else {
+			err = r.gather(context.Background(), r.pickHit, volume, scene, s)
+		}
+		var texel [2]float32
+		if err := errors.Join(err, r.pickHit.Color.Read(data.Bytes(texel[:]))); err != nil {
+			return world, false, err
+		}
+		if texel[0] > 0 && (!hit || texel[0] < nearest) {
+			nearest, hit = texel[0], true
+		}
 	}
-	inEye := mgl64.Vec3{x * s.lens().X(), y * s.lens().Y(), -1}.Mul(float64(texel[0]))
-	return mgl64.TransformCoordinate(inEye, volume.Data.Affine.Mul4(inverse(s.voxelToEye))), true, nil
+	inEye := mgl64.Vec3{x * s.lens().X(), y * s.lens().Y(), -1}.Mul(float64(nearest))
+	return mgl64.TransformCoordinate(inEye, volume.Data.Affine.Mul4(inverse(s.voxelToEye))), hit, nil
 }
 
-// cast fills hits, whose middle is at the screen position centre.
-func (r *Renderer) cast(ctx context.Context, hits *engine.Target, volume *Volume, scene Scene, s shot, centre mgl64.Vec2) error {
-	box := latticeOf(volume.Data, scene.Region)
-	args, err := volume.field(scene.Level, box)
+// cast fills hits with those of one level.
+func (r *Renderer) cast(ctx context.Context, hits *engine.Target, volume *Volume, scene Scene, level float64, s shot) error {
+	box := volume.lattice(scene.Region)
+	args, err := volume.field(level, box)
 	if err != nil {
 		return err
 	}
 	if !box.hasCells() {
 		return hits.Clear(color.Transparent)
 	}
-	maps.Copy(args, engine.Args{
+	maps.Copy(args, s.rayArgs(volume, scene.Clip))
+	args["capped"] = scene.Cap
+	return r.paint(ctx, "volume/raycast.comp", volume.defines(), hits, args)
+}
+
+// rayArgs returns the inputs of ray.glsl, and what lights a gradient.
+func (s shot) rayArgs(volume *Volume, clip Plane) engine.Args {
+	return engine.Args{
 		"eyeToVoxel": inverse(s.voxelToEye), "gradientToEye": s.rotation.Mul3(gradientToWorld(volume.Data)),
-		"lens": s.lens(), "centre": centre, "near": s.near,
-	})
-	return r.paint(ctx, "volume/raycast.comp", volume.encoding.defines(), hits, args)
+		"lens": s.lens(), "centre": s.centre, "near": s.near, "clip": clip.inVoxels(volume.Data.Affine),
+	}
 }

@@ -14,14 +14,38 @@ import (
 	"vitrine/engine/view"
 )
 
-// Scene is what a picture of a surface depends on.
+// Scene is what a picture in 3D depends on.
 type Scene struct {
-	Camera view.Camera
-	// Level and Region, in voxel indexes or nil, say what to ray cast or pick. A mesh has its own.
-	Level      float64
-	Region     *data.Box
+	Camera     view.Camera
+	Mode       Mode
 	Background color.Color // nil is black
-	Color      color.Color // of the side that faces lower values; nil is ivory
+	// Level, Region (in voxel indexes, or nil), Clip and Cap say what to ray cast or pick. A mesh has its own.
+	Level  float64
+	Region *data.Box
+	Clip   Plane
+	Cap    bool
+	// Color is that of the side that faces lower values, with the surface's opacity. Nil is ivory.
+	Color color.Color
+	// More are further surfaces, up to MostLevels in all. Of a see-through one, the nearest sheet shows.
+	More []Layer
+
+	Transfer Transfer
+	Window   [2]float64
+	ColorMap string
+	Planes   *Planes
+}
+
+// Layer is a level and the colour of its surface.
+type Layer struct {
+	Level float64
+	Color color.Color
+}
+
+// MostLevels is how many surfaces a scene can show.
+const MostLevels = 4
+
+func (s Scene) layers() []Layer {
+	return append([]Layer{{s.Level, s.Color}}, s.More[:min(len(s.More), MostLevels-1)]...)
 }
 
 var (
@@ -31,11 +55,25 @@ var (
 
 // Renderer draws surfaces and slices into RGBA8 targets, as sRGB.
 type Renderer struct {
-	dev *engine.Device
-	// Each holds the depth and the normal that a mesh or the rays leave at each pixel, for shading.
-	meshHits, rayHits, pickHit *engine.Target
-	colorMaps                  map[string]*engine.Texture
-	paces                      map[string]*engine.Pace
+	dev          *engine.Device
+	meshes, rays sheets // apart, as rays may be cast in the middle of a mesh's picture
+	pickHit      *engine.Target
+	transfer     transferTable
+	colorMaps    map[string]*engine.Texture
+	paces        map[string]*engine.Pace
+}
+
+// sheets hold what each pixel sees, for shading: a depth and a normal for each level, and a colour and a depth for the planes.
+type sheets struct {
+	hits   [MostLevels]*engine.Target
+	planes *engine.Target
+}
+
+func (s *sheets) release() {
+	for _, hits := range s.hits {
+		hits.Release()
+	}
+	s.planes.Release()
 }
 
 // NewRenderer makes a renderer, which takes GPU memory only once it draws.
@@ -48,8 +86,9 @@ func (r *Renderer) Release() {
 	if r == nil {
 		return
 	}
-	r.meshHits.Release()
-	r.rayHits.Release()
+	r.meshes.release()
+	r.rays.release()
+	r.transfer.texture.Release()
 	r.pickHit.Release()
 	for _, texture := range r.colorMaps {
 		texture.Release()
@@ -63,15 +102,16 @@ type shot struct {
 	rotation   mgl64.Mat3 // from the world
 	near, far  float64
 	aspect     float64
+	centre     mgl64.Vec2 // the screen position of the picture's middle
 }
 
-func newShot(source *data.Volume, camera view.Camera, aspect float64) shot {
-	lo, hi := source.Bounds()
+func newShot(volume *Volume, camera view.Camera, aspect float64) shot {
+	lo, hi := volume.Source.Bounds()
 	scale := 2 / hi.Sub(lo).Len()
 	worldToEye := mgl64.Scale3D(scale, scale, scale).Mul4(camera.View())
 	depth := -mgl64.TransformCoordinate(lo.Add(hi).Mul(0.5), worldToEye).Z()
 	near := max(depth-1, min(camera.Distance*scale, 1)/100)
-	return shot{worldToEye.Mul4(source.Affine), camera.View().Mat3(), near, max(depth+1, 2*near), aspect}
+	return shot{voxelToEye: worldToEye.Mul4(volume.Data.Affine), rotation: camera.View().Mat3(), near: near, far: max(depth+1, 2*near), aspect: aspect}
 }
 
 // lens is the eye-space offset of the picture's top right corner at a depth of 1.
@@ -79,48 +119,71 @@ func (s shot) lens() mgl64.Vec2 { return mgl64.Vec2{view.Lens * s.aspect, view.L
 
 func aspectOf(target *engine.Target) float64 { return float64(target.Width) / float64(target.Height) }
 
-// DrawSurface draws a mesh, antialiased.
-func (r *Renderer) DrawSurface(ctx context.Context, target *engine.Target, surface *Surface, scene Scene) error {
+// DrawSurface draws a mesh, antialiased, and one more for each of the scene's further levels.
+func (r *Renderer) DrawSurface(ctx context.Context, target *engine.Target, surface *Surface, scene Scene, more ...*Surface) error {
+	if len(more) != len(scene.More) || len(more) >= MostLevels {
+		return fmt.Errorf("%d meshes were given for %d levels, of at most %d", 1+len(more), 1+len(scene.More), MostLevels)
+	}
 	fineness := 2
 	if fineness*max(target.Width, target.Height) > r.dev.Limits.Texture2D {
 		fineness = 1
 	}
 	desc := engine.TargetDesc{Width: fineness * target.Width, Height: fineness * target.Height, Format: engine.RG32F, HasDepth: true}
-	if err := r.dev.Retarget(&r.meshHits, desc); err != nil {
-		return err
+	s := newShot(surface.volume, scene.Camera, aspectOf(target))
+	for i, surface := range append([]*Surface{surface}, more...) {
+		if err := r.dev.Retarget(&r.meshes.hits[i], desc); err != nil {
+			return err
+		}
+		if err := r.rasterise(ctx, r.meshes.hits[i], surface, s); err != nil {
+			return err
+		}
 	}
-	if err := r.meshHits.Clear(color.Transparent); err != nil {
+	return r.shade(ctx, target, &r.meshes, surface.volume, scene, s)
+}
+
+func (r *Renderer) rasterise(ctx context.Context, hits *engine.Target, surface *Surface, s shot) error {
+	if err := hits.Clear(color.Transparent); err != nil {
 		return err
 	}
 	program, err := r.dev.Program(engine.ProgramDesc{Vertex: "volume/mesh.vert", Fragment: "volume/mesh.frag"})
 	if err != nil {
 		return err
 	}
-	s := newShot(surface.volume.Data, scene.Camera, aspectOf(target))
 	args := engine.Args{"voxelToClip": view.Projection(s.aspect, s.near, s.far).Mul4(s.voxelToEye), "worldToEye": s.rotation}
 	cull := surface.showsOnlyFronts(s)
 	for _, p := range surface.parts[:surface.used] {
 		args["vertex"] = p.vertices.Attribute()
 		err := r.dev.InPieces(ctx, r.pace("mesh", 4096), p.triangles.Len(), func(first, count int) error {
-			return program.Draw(engine.Draw{Target: r.meshHits, Indexes: p.triangles.Buffer(), First: 3 * first, Count: 3 * count, CullBack: cull}, args)
+			return program.Draw(engine.Draw{Target: hits, Indexes: p.triangles.Buffer(), First: 3 * first, Count: 3 * count, CullBack: cull}, args)
 		})
 		if err != nil {
 			return err
 		}
 	}
-	return r.shade(ctx, target, r.meshHits, s, scene)
+	return nil
 }
 
 // shade lights the hits, of which there may be 2 × 2 to a pixel.
-func (r *Renderer) shade(ctx context.Context, target, hits *engine.Target, s shot, scene Scene) error {
-	fineness, taps := hits.Width/target.Width, 24
+func (r *Renderer) shade(ctx context.Context, target *engine.Target, seen *sheets, volume *Volume, scene Scene, s shot) error {
+	layers := scene.layers()
+	defines := map[string]any{"FINENESS": seen.hits[0].Width / target.Width, "TAPS": 24, "LAYERS": len(layers), "PLANES": 0}
 	if r.dev.Info.Software {
-		taps = 8
+		defines["TAPS"] = 8
 	}
-	return r.paint(ctx, "volume/shade.comp", map[string]any{"FINENESS": fineness, "TAPS": taps}, target, engine.Args{
-		"hits": hits.Color, "lens": s.lens(), "background": rgba(scene.Background, color.Black),
-		"frontColor": rgba(scene.Color, ivory), "backColor": rgba(slate, nil),
-	})
+	args := engine.Args{"lens": s.lens(), "background": rgba(scene.Background, color.Black), "backColor": rgba(slate, nil)}
+	var fronts []mgl64.Vec4
+	for i, layer := range layers {
+		c := color.NRGBAModel.Convert(orElse(layer.Color, ivory)).(color.NRGBA)
+		fronts = append(fronts, mgl64.Vec4{float64(c.R) / 255, float64(c.G) / 255, float64(c.B) / 255, float64(c.A) / 255})
+		args[fmt.Sprint("hits", i)], args["frontColors"] = seen.hits[i].Color, fronts
+	}
+	if scene.Planes != nil {
+		if err := r.drawPlanes(ctx, &seen.planes, seen.hits[0], volume, scene, s); err != nil {
+			return err
+		}
+		defines["PLANES"], args["planes"] = 1, seen.planes.Color
+	}
+	return r.paint(ctx, "volume/shade.comp", defines, target, args)
 }
 
 // tile is the edge of a work group in pixels.
@@ -150,9 +213,13 @@ func (r *Renderer) pace(work string, least int) *engine.Pace {
 
 // rgba returns a colour's premultiplied components from 0 to 1.
 func rgba(c, ifNil color.Color) mgl64.Vec4 {
-	if c == nil {
-		c = ifNil
-	}
-	r, g, b, a := c.RGBA()
+	r, g, b, a := orElse(c, ifNil).RGBA()
 	return mgl64.Vec4{float64(r), float64(g), float64(b), float64(a)}.Mul(1.0 / math.MaxUint16)
+}
+
+func orElse(c, ifNil color.Color) color.Color {
+	if c == nil {
+		return ifNil
+	}
+	return c
 }

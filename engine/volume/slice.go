@@ -34,35 +34,78 @@ type Slice struct {
 
 var amber = color.NRGBA{R: 255, G: 184, B: 64, A: 255}
 
-// DrawSlice draws a slice.
-func (r *Renderer) DrawSlice(ctx context.Context, target *engine.Target, volume *Volume, slice Slice) error {
-	// The shader works with values less a level; without a contour, any level nearby will do.
-	level, contour := slice.Level, slice.Contour && slice.Level > volume.Min && slice.Level <= volume.Max
-	if !contour {
-		level = mgl64.Clamp(slice.Window[0], volume.Min, volume.Max)
+// DrawSlice draws a slice, and over it that of each finer part of the same volume.
+func (r *Renderer) DrawSlice(ctx context.Context, target *engine.Target, volume *Volume, slice Slice, parts ...*Volume) error {
+	if err := r.paintSlice(ctx, target, volume, slice, 1); err != nil {
+		return err
 	}
-	args, err := volume.field(level, wholeLattice(volume.Data))
+	slice.Background = color.Transparent
+	for _, part := range parts {
+		if err := r.paintSlice(ctx, target, part, slice, 1, "OVER"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Overlay says how a second volume lies over a slice.
+type Overlay struct {
+	Opacity float64
+	// Labels gives each whole number but 0 a colour of its own, with no interpolation.
+	Labels bool
+	// Otherwise ColorMap spans Window, and what is below that is clear.
+	Window   [2]float64
+	ColorMap string
+}
+
+// DrawOverlay draws the same plane of the world through another volume, over a slice that is in the target.
+func (r *Renderer) DrawOverlay(ctx context.Context, target *engine.Target, volume *Volume, under Slice, overlay Overlay) error {
+	slice := Slice{
+		Origin: under.Origin, Right: under.Right, Up: under.Up, Smooth: under.Smooth,
+		Window: overlay.Window, ColorMap: overlay.ColorMap, Background: color.Transparent,
+	}
+	kind := "OVERLAY"
+	if overlay.Labels {
+		kind, slice.Smooth, slice.Window = "LABELS", false, [2]float64{0, 1}
+	}
+	return r.paintSlice(ctx, target, volume, slice, mgl64.Clamp(overlay.Opacity, 0, 1), "OVER", kind)
+}
+
+func (r *Renderer) paintSlice(ctx context.Context, target *engine.Target, volume *Volume, slice Slice, opacity float64, switches ...string) error {
+	level, width := mgl64.Clamp(slice.Window[0], volume.Min, volume.Max), 0.0
+	if slice.Contour && slice.Level > volume.Min && slice.Level <= volume.Max {
+		level, width = slice.Level, cmp.Or(slice.ContourWidth, 1.5)
+	}
+	args, err := r.windowArgs(volume, slice.Window, slice.ColorMap, level, wholeLattice(volume.Data))
 	if err != nil {
 		return err
 	}
-	if args["colorMap"], err = r.colorMap(slice.ColorMap); err != nil {
-		return err
+	toVoxel, defines := inverse(volume.Data.Affine), volume.defines()
+	for _, name := range switches {
+		defines[name] = 1
 	}
-	width := 0.0
-	if contour {
-		width = cmp.Or(slice.ContourWidth, 1.5)
-	}
-	toVoxel := inverse(volume.Data.Affine)
-	lo, hi := volume.texelOf(slice.Window[0]), volume.texelOf(slice.Window[1])
 	maps.Copy(args, engine.Args{
 		"origin":      mgl64.TransformCoordinate(slice.Origin, toVoxel),
 		"pixelRight":  mgl64.TransformNormal(slice.Right, toVoxel).Mul(2 / float64(target.Width)),
 		"pixelUp":     mgl64.TransformNormal(slice.Up, toVoxel).Mul(2 / float64(target.Height)),
-		"windowStart": lo - volume.texelOf(level), "windowGain": math.Copysign(min(1/math.Abs(hi-lo), largestExcess), hi-lo),
-		"interpolate": slice.Smooth, "contourWidth": width,
+		"interpolate": slice.Smooth, "contourWidth": width, "opacity": opacity,
+		"toValue":      [2]float64{volume.Data.Slope / volume.encoding.gain, level},
 		"contourColor": rgba(slice.ContourColor, amber), "background": rgba(slice.Background, color.Black),
 	})
-	return r.paint(ctx, "volume/slice.comp", volume.encoding.defines(), target, args)
+	return r.paint(ctx, "volume/slice.comp", defines, target, args)
+}
+
+// windowArgs returns the inputs of window.glsl. Shaders work with values less a level; any nearby will do.
+func (r *Renderer) windowArgs(volume *Volume, window [2]float64, colorMap string, level float64, box lattice) (engine.Args, error) {
+	level = mgl64.Clamp(level, volume.Min, volume.Max)
+	args, err := volume.field(level, box)
+	if err != nil {
+		return nil, err
+	}
+	lo, hi := volume.texelOf(window[0]), volume.texelOf(window[1])
+	args["windowStart"], args["windowGain"] = lo-volume.texelOf(level), math.Copysign(min(1/math.Abs(hi-lo), largestExcess), hi-lo)
+	args["colorMap"], err = r.colorMap(colorMap)
+	return args, err
 }
 
 // inverse inverts an affine map of any scale, where Mat4.Inv takes a small determinant for 0.

@@ -10,14 +10,13 @@ import (
 	"vitrine/engine"
 	"vitrine/engine/data"
 	"vitrine/engine/feedback"
-	"vitrine/internal/parallel"
 )
 
 // Surface is an isosurface of a volume, as an indexed mesh with normals on the GPU.
 // Its triangles face the lower values.
 type Surface struct {
-	// Cap has Extract close the surface where it meets the faces of the volume or the region.
-	Cap bool
+	// Shaping is for the next Extract.
+	Shaping
 	// Triangles and Vertices are the counts of the last Extract.
 	Triangles, Vertices int
 
@@ -28,9 +27,9 @@ type Surface struct {
 	used    int
 
 	// What the mesh was extracted with.
-	level  float64
-	box    lattice
-	capped bool
+	level     float64
+	box       lattice
+	extracted Shaping
 }
 
 // part is the mesh of one slab. Its last vertices are also the first of the next part.
@@ -55,7 +54,7 @@ func (s *Surface) Backend() feedback.Backend { return s.backend }
 // If it fails or is cancelled, the surface is empty.
 func (s *Surface) Extract(ctx context.Context, level float64, region *data.Box) error {
 	s.used, s.Triangles, s.Vertices = 0, 0, 0
-	s.level, s.box, s.capped = level, latticeOf(s.volume.Data, region), s.Cap
+	s.level, s.box, s.extracted = level, s.volume.lattice(region), s.Shaping
 	used, err := s.march(ctx, level, s.box)
 	if err != nil {
 		return err
@@ -65,7 +64,10 @@ func (s *Surface) Extract(ctx context.Context, level float64, region *data.Box) 
 		s.Triangles += p.triangles.Len()
 		s.Vertices += p.vertices.Len() - p.shared
 	}
-	return nil
+	if err = s.reshape(ctx); err != nil {
+		s.used, s.Triangles, s.Vertices = 0, 0, 0
+	}
+	return err
 }
 
 // march fills parts slab by slab, and returns how many.
@@ -81,6 +83,7 @@ func (s *Surface) march(ctx context.Context, level float64, box lattice) (used i
 	}
 	if s.Cap {
 		box = box.grown() // by voxels that count as outside
+		field["clip"] = s.Clip.inVoxels(s.volume.Data.Affine)
 	}
 	for rest := s.marcher.begin(field, box); rest.hasCells(); used++ {
 		if used == len(s.parts) {
@@ -106,47 +109,49 @@ type vertex struct {
 const readStep = 1 << 20
 
 // Read returns the mesh in world coordinates.
-func (s *Surface) Read(ctx context.Context) (*data.Mesh, error) {
+func (s *Surface) Read(ctx context.Context) (_ *data.Mesh, err error) {
+	source := s.volume.Data
+	mesh := &data.Mesh{Positions: make([][3]float32, s.Vertices), Normals: make([][3]float32, s.Vertices), Oriented: source.Oriented, Unit: source.Unit}
+	mesh.Triangles, err = s.read(ctx, func(i int, v *vertex) { mesh.Positions[i], mesh.Normals[i] = v.inWorld(&source.Affine) })
+	if err != nil {
+		return nil, err
+	}
+	return mesh, nil
+}
+
+// read visits the vertices of all parts, and returns the triangles between them.
+func (s *Surface) read(ctx context.Context, visit func(int, *vertex)) ([][3]uint32, error) {
 	if s.Vertices > math.MaxUint32 {
 		return nil, errors.New("the surface has more vertices than a mesh can index; choose a region")
 	}
-	source := s.volume.Data
-	mesh := &data.Mesh{
-		Positions: make([][3]float32, s.Vertices), Normals: make([][3]float32, s.Vertices), Triangles: make([][3]uint32, s.Triangles),
-		Oriented: source.Oriented, Unit: source.Unit,
-	}
+	triangles := make([][3]uint32, s.Triangles)
 	firstVertex, firstTriangle := 0, 0
 	for _, p := range s.parts[:s.used] {
-		own := p.vertices.Len() - p.shared
-		err := readBack(ctx, s.volume.dev, p.vertices, own, func(i int, v *vertex) {
-			mesh.Positions[firstVertex+i], mesh.Normals[firstVertex+i] = v.inWorld(&source.Affine)
-		})
-		if err != nil {
+		own, base := p.vertices.Len()-p.shared, uint32(firstVertex)
+		if err := readBack(ctx, s.volume.dev, p.vertices, own, func(i int, v *vertex) { visit(firstVertex+i, v) }); err != nil {
 			return nil, err
 		}
-		base := uint32(firstVertex)
-		err = readBack(ctx, s.volume.dev, p.triangles, p.triangles.Len(), func(i int, t *[3]uint32) {
-			mesh.Triangles[firstTriangle+i] = [3]uint32{base + t[0], base + t[1], base + t[2]}
+		err := readBack(ctx, s.volume.dev, p.triangles, p.triangles.Len(), func(i int, t *[3]uint32) {
+			triangles[firstTriangle+i] = [3]uint32{base + t[0], base + t[1], base + t[2]}
 		})
 		if err != nil {
 			return nil, err
 		}
 		firstVertex, firstTriangle = firstVertex+own, firstTriangle+p.triangles.Len()
 	}
-	return mesh, nil
+	return triangles, nil
 }
 
 // readBack visits the first values of an array, on all cores.
 func readBack[T any](ctx context.Context, dev *engine.Device, array *feedback.Array, count int, visit func(int, *T)) error {
-	const share = 1 << 14
 	values, size := make([]T, min(count, readStep)), array.Type().Bytes()
 	for first := 0; first < count; first += readStep {
 		values = values[:min(readStep, count-first)]
 		if err := errors.Join(dev.Yield(ctx), array.Range().Slice(first*size, len(values)*size).Read(data.Bytes(values))); err != nil {
 			return err
 		}
-		parallel.Each(engine.Groups(len(values), share), func(n int) {
-			for i := n * share; i < min((n+1)*share, len(values)); i++ {
+		inShares(len(values), func(from, end int) {
+			for i := from; i < end; i++ {
 				visit(first+i, &values[i])
 			}
 		})
@@ -179,5 +184,5 @@ func (s *Surface) Release() {
 		p.triangles.Release()
 	}
 	s.marcher.release()
-	*s = Surface{Cap: s.Cap, volume: s.volume, backend: s.backend}
+	*s = Surface{Shaping: s.Shaping, volume: s.volume, backend: s.backend}
 }

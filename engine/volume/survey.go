@@ -141,7 +141,7 @@ func (v *Volume) countValues(ctx context.Context) error {
 		var counts [4][histogramBins + 1]uint32
 		row := make([]float64, v.Data.Dims[0])
 		for y := range v.Data.Dims[1] {
-			v.Data.Values(row, v.Frame, 0, y, z)
+			v.Data.Values(row, v.gridFrame, 0, y, z)
 			for x, value := range row {
 				if value >= lo && value <= hi {
 					counts[x&3][min(uint(int((value-lo)*scale)), histogramBins)]++

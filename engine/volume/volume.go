@@ -1,4 +1,4 @@
-// Package volume shows volumes on the GPU: isosurfaces as meshes or ray cast, and slices.
+// Package volume shows volumes on the GPU: isosurfaces as meshes or ray cast, direct rendering, projections and slices.
 //
 // Levels and windows are in a volume's scaled values. A voxel is inside the surface
 // if its value is at least the level; NaN counts as lower than every level.
@@ -12,14 +12,17 @@ import (
 
 	"vitrine/engine"
 	"vitrine/engine/data"
-	"vitrine/internal/parallel"
 	"vitrine/internal/progress"
 )
 
 // Volume is one frame of a data.Volume on the GPU. Any goroutine may read its fields.
 type Volume struct {
-	Data  *data.Volume
-	Frame int
+	// Source is the volume as it was given. Regions count its voxels.
+	Source *data.Volume
+	Frame  int
+	// Data is the grid on the GPU, in the same world: Source itself, or every Stride-th voxel of the uploaded part of the frame.
+	Data   *data.Volume
+	Stride int
 	// Min and Max span the finite values, and are 0 if there are none.
 	Min, Max float64
 	// Histogram counts the finite values in 256 equal bins from Min to Max.
@@ -27,31 +30,57 @@ type Volume struct {
 	// DefaultLevel and DefaultWindow give a good first surface and a good first slice.
 	DefaultLevel  float64
 	DefaultWindow [2]float64
+	// Labels says that the values look like the numbers of regions, or like a mask.
+	Labels bool
 
-	dev      *engine.Device
-	encoding encoding
-	samples  *engine.Texture
-	blocks   *engine.Texture // the least and greatest texel of each block
-	faceMax  [3][2]float64
+	dev        *engine.Device
+	part       lattice // of Source
+	gridFrame  int     // of Data
+	encoding   encoding
+	bricking   bricking
+	bricks     []*engine.Texture
+	blocks     *engine.Texture // the least and greatest texel of each block
+	faceMax    [3][2]float64
+	hounsfield bool
+	// The default surface lies in this box of the world, and this near to its centre.
+	bounds data.Box
+	radius float64
 }
 
-// Upload sends a frame to the GPU and surveys its values.
+// Upload sends a frame to the GPU and surveys its values. One that does not fit is reduced: see Stride.
 func Upload(ctx context.Context, dev *engine.Device, source *data.Volume, frame int) (*Volume, error) {
-	if err := checkSource(dev, source, frame); err != nil {
-		return nil, err
-	}
-	v := &Volume{Data: source, Frame: frame, dev: dev}
-	if err := v.upload(ctx); err != nil {
-		v.Release()
-		return nil, err
-	}
-	return v, nil
+	return UploadRegion(ctx, dev, source, frame, nil)
 }
 
-// softwareTextureBytes is llvmpipe's limit, which OpenGL has no way to ask for.
-const softwareTextureBytes = 2 << 30
+// UploadRegion is Upload for a region of voxel indexes, which may fit at a finer resolution than the whole. Nil is the whole.
+func UploadRegion(ctx context.Context, dev *engine.Device, source *data.Volume, frame int, region *data.Box) (*Volume, error) {
+	if err := checkSource(source, frame); err != nil {
+		return nil, err
+	}
+	part := latticeOf(source, region)
+	for axis, length := range source.Dims { // a region beside the volume becomes one of its faces
+		part.lo[axis] = min(part.lo[axis], length-1)
+		part.hi[axis] = max(part.hi[axis], part.lo[axis])
+	}
+	const leastSide = 16 // anything coarser is no picture of the volume
+	for stride := 1; ; stride++ {
+		dims := part.thinned(stride)
+		last := max(dims[0], dims[1], dims[2]) <= leastSide
+		if !last && !fits(dev, dims, min(source.Type.Size(), 4)) {
+			continue
+		}
+		v := &Volume{Source: source, Frame: frame, Stride: stride, dev: dev, part: part}
+		err := v.upload(ctx)
+		if err == nil {
+			return v, nil
+		}
+		if v.Release(); last || !errors.Is(err, engine.ErrOutOfMemory) {
+			return nil, err
+		}
+	}
+}
 
-func checkSource(dev *engine.Device, source *data.Volume, frame int) error {
+func checkSource(source *data.Volume, frame int) error {
 	dims := source.Dims
 	switch {
 	case min(dims[0], dims[1], dims[2]) < 1 || len(source.Samples) < source.Voxels()*source.Frames*source.Type.Size():
@@ -60,27 +89,30 @@ func checkSource(dev *engine.Device, source *data.Volume, frame int) error {
 		return fmt.Errorf("there is no frame %d; the frames run from 0 to %d", frame, source.Frames-1)
 	case source.Slope == 0 || source.Affine.Det() == 0:
 		return errors.New("the volume's slope or affine is not set")
-	case max(dims[0], dims[1], dims[2]) > dev.Limits.Texture3D:
-		return fmt.Errorf("the volume is %s, and this GPU takes %d voxels an axis; crop or downsample it", source.Summary(), dev.Limits.Texture3D)
-	case dev.Info.Software && source.Voxels()*min(source.Type.Size(), 4) > softwareTextureBytes:
-		return fmt.Errorf("the volume is %s, and without a GPU the limit is 2 GiB; crop or downsample it", source.Summary())
 	}
 	return nil
 }
 
 func (v *Volume) upload(ctx context.Context) error {
-	found, err := survey(ctx, v.dev, v.Data, v.Frame)
+	if err := v.pickVoxels(ctx); err != nil {
+		return err
+	}
+	found, err := survey(ctx, v.dev, v.Data, v.gridFrame)
 	if err != nil {
 		return err
 	}
 	v.encoding = chooseEncoding(v.Data, found)
+	var bricked bool
+	if v.bricking, bricked = brickingFor(v.dev, v.Data.Dims, v.encoding.format.Bytes()); !bricked {
+		return fmt.Errorf("this device's textures are too small for a volume of %s", v.Data.Summary())
+	}
 	a, b := found.finite.lo*v.Data.Slope+v.Data.Intercept, found.finite.hi*v.Data.Slope+v.Data.Intercept
 	v.Min, v.Max = min(a, b), max(a, b)
 	progress.Report(ctx, 0.3)
 	if err := v.uploadBlocks(found); err != nil {
 		return err
 	}
-	if err := v.uploadSamples(progress.Span(ctx, 0.3, 0.7)); err != nil {
+	if err := v.uploadBricks(progress.Span(ctx, 0.3, 0.7)); err != nil {
 		return err
 	}
 	if err := v.countValues(ctx); err != nil {
@@ -88,6 +120,7 @@ func (v *Volume) upload(ctx context.Context) error {
 	}
 	v.surveyFaces()
 	v.chooseDefaults()
+	v.locateSurface(found)
 	return nil
 }
 
@@ -110,44 +143,12 @@ func (v *Volume) uploadBlocks(found *surveyed) (err error) {
 	return v.blocks.Write(data.Bytes(texels))
 }
 
-// uploadStep is about how many voxels go up at a time.
-const uploadStep = 4 << 20
-
-func (v *Volume) uploadSamples(ctx context.Context) (err error) {
-	dims, format := v.Data.Dims, v.encoding.format
-	desc := engine.TextureDesc{Width: dims[0], Height: dims[1], Depth: dims[2], Format: format, Smooth: format != engine.R32UI}
-	if v.samples, err = v.dev.NewTexture(desc); err != nil {
-		return err
-	}
-	layer, size := dims[0]*dims[1], v.Data.Type.Size()
-	var staging []byte
-	for z, step := 0, engine.Groups(uploadStep, layer); z < dims[2]; z += step {
-		if err := v.dev.Yield(ctx); err != nil {
-			return err
-		}
-		layers := min(step, dims[2]-z)
-		texels := v.Data.Frame(v.Frame)[z*layer*size:][:layers*layer*size]
-		if !v.encoding.verbatim {
-			if staging == nil {
-				staging = make([]byte, layers*layer*format.Bytes())
-			}
-			parallel.Each(layers, func(i int) {
-				v.encoding.encode(staging[i*layer*format.Bytes():], texels[i*layer*size:][:layer*size])
-			})
-			texels = staging[:layers*layer*format.Bytes()]
-		}
-		if err := v.samples.WriteBox([3]int{0, 0, z}, [3]int{dims[0], dims[1], layers}, texels); err != nil {
-			return err
-		}
-		progress.Report(ctx, float64(z+layers)/float64(dims[2]))
-	}
-	return nil
-}
-
 // Release frees the GPU memory. It does nothing to nil.
 func (v *Volume) Release() {
 	if v != nil {
-		v.samples.Release()
+		for _, brick := range v.bricks {
+			brick.Release()
+		}
 		v.blocks.Release()
 	}
 }

@@ -68,7 +68,6 @@ func TestDefaultLevel(t *testing.T) {
 func TestUploadRefusesAndHoldsNothing(t *testing.T) {
 	dev := enginetest.Device(t, engine.Options{Limits: engine.Limits{Texture3D: 16, Memory: 1000}})
 	for want, source := range map[string]*data.Volume{
-		"16 voxels an axis": ball[uint8](17, mgl64.Ident4(), 5),
 		"out of GPU memory": ball[uint8](16, mgl64.Ident4(), 5),
 		"do not fill":       {Dims: [3]int{2, 2, 2}, Frames: 1},
 	} {

@@ -1,10 +1,9 @@
 // A volume as a field that is at least 0 inside the surface. Positions are voxel indexes.
+#include "volume/bricks.glsl"
 
 #ifdef WIDE_INTEGERS
-uniform usampler3D samples;
 uniform uint levelWhole;
 #else
-uniform sampler3D samples;
 uniform float levelWhole;
 #endif
 uniform float levelFraction; // the level is levelWhole less this, which keeps comparisons exact
@@ -13,17 +12,20 @@ uniform float reach;         // no finite texel is further from the level
 uniform sampler3D blocks;
 uniform ivec3 lastVoxel;
 uniform ivec3 boxLo, boxHi;  // the region
+uniform vec4 clip;           // a plane, which cuts away where beyondClip is positive
+
+float beyondClip(vec3 position) { return dot(clip.xyz, position) + clip.w; }
 
 // rawExcess is how far a voxel is above the level, in texels.
 float rawExcess(ivec3 voxel) {
 #if defined(WIDE_INTEGERS)
-    uint texel = texelFetch(samples, voxel, 0).x;
+    uint texel = texelAt(voxel);
     return (texel >= levelWhole ? float(texel - levelWhole) : -float(levelWhole - texel)) + levelFraction;
 #elif defined(UNORM)
-    precise float above = roundEven(texelFetch(samples, voxel, 0).x * UNORM) - levelWhole + levelFraction;
+    precise float above = roundEven(texelAt(voxel) * UNORM) - levelWhole + levelFraction;
     return above;
 #else
-    return texelFetch(samples, voxel, 0).x - levelWhole;
+    return texelAt(voxel) - levelWhole;
 #endif
 }
 
@@ -78,3 +80,17 @@ vec4 trilinear(vec4 below, vec4 above, vec3 offset) {
     return vec4(line.y - line.x, mix(slope.x, slope.y, offset.x), mix(riseLine.x, riseLine.y, offset.x),
                 line.x + (line.y - line.x) * offset.x);
 }
+
+// smoothRaw interpolates rawExcess.
+float smoothRaw(vec3 position) {
+#if defined(WIDE_INTEGERS)
+    Cell cell = cellAround(position);
+    return trilinear(cell.below, cell.above, cell.offset).w;
+#elif defined(UNORM)
+    return (texelAround(position) + 3e-7) * UNORM - levelRounded; // a plateau at the level stays inside despite rounding
+#else
+    return texelAround(position) - levelRounded;
+#endif
+}
+
+float smoothExcess(vec3 position) { return tame(smoothRaw(position)); }

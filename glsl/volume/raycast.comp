@@ -1,28 +1,11 @@
 // Finds where each pixel's ray first crosses the level. Distances along a ray are depths in eye space.
-#include "volume/picture.glsl"
-#include "volume/field.glsl"
+#include "volume/ray.glsl"
 #include "volume/hit.glsl"
 
-uniform mat4 eyeToVoxel;
 uniform mat3 gradientToEye;
-uniform vec2 lens, centre;
-uniform float near;
+uniform bool capped;
 
 const float stride = 0.8; // in voxels
-
-float smoothExcess(vec3 position) {
-#if defined(WIDE_INTEGERS)
-    Cell cell = cellAround(position);
-    return trilinear(cell.below, cell.above, cell.offset).w;
-#else
-    float texel = textureLod(samples, (position + 0.5) / vec3(lastVoxel + 1), 0.0).x;
-#if defined(UNORM)
-    return (texel + 3e-7) * UNORM - levelRounded; // a plateau at the level stays inside despite rounding
-#else
-    return tame(texel - levelRounded);
-#endif
-#endif
-}
 
 vec3 smoothGradient(vec3 p) {
     const vec2 d = vec2(1, 0);
@@ -31,19 +14,16 @@ vec3 smoothGradient(vec3 p) {
 }
 
 vec4 paint(ivec2 pixel) {
-    vec2 screen = centre + (2.0 * vec2(pixel) + 1.0) / vec2(pictureSize) - 1.0;
-    vec3 eye = eyeToVoxel[3].xyz, ray = mat3(eyeToVoxel) * vec3(screen * lens, -1);
-    ray = mix(ray, vec3(1e-9), lessThan(abs(ray), vec3(1e-9)));
-    vec3 toLo = (vec3(boxLo) - eye) / ray, toHi = (vec3(boxHi) - eye) / ray;
-    vec3 enter = min(toLo, toHi), leave = max(toLo, toHi);
-    float start = max(max(enter.x, enter.y), max(enter.z, near)), span = min(leave.x, min(leave.y, leave.z)) - start;
+    Ray ray = rayThrough(pixel);
+    float start = ray.start, span = ray.end - start;
     if (!(span > 0.0)) return vec4(0);
 
     // From here on, t counts voxels from where the ray enters, which keeps it precise.
-    float voxelsPerDepth = length(ray), end = span * voxelsPerDepth;
-    vec3 origin = eye + start * ray, direction = ray / voxelsPerDepth, perAxis = 1.0 / direction;
+    float voxelsPerDepth = length(ray.along), end = span * voxelsPerDepth;
+    vec3 origin = ray.eye + start * ray.along, direction = ray.along / voxelsPerDepth, perAxis = 1.0 / direction;
     vec3 exitBias = (step(0.0, direction) * BLOCK - origin) * perAxis;
     bool inside = smoothExcess(origin) >= 0.0, found = false;
+    if (inside && capped && start > near) return vec4(packHit(start, gradientToEye * ray.entrance, true), 0, 0);
     int side = inside ? 1 : -1;
     float t = 0.0, before = 0.0;
     while (!found && t < end) {

@@ -2,9 +2,10 @@
 #include "volume/picture.glsl"
 #include "volume/hit.glsl"
 
-uniform sampler2D hits;
+uniform sampler2D hits0, hits1, hits2, hits3; // of LAYERS levels
+uniform sampler2D planes;                     // a colour and a depth, if PLANES is 1
 uniform vec2 lens;
-uniform vec4 background, frontColor, backColor;
+uniform vec4 background, backColor, frontColors[LAYERS]; // a front's opacity is that of both sides
 
 const vec3 key = normalize(vec3(-0.5, 0.62, 0.62)), fill = normalize(vec3(0.8, -0.15, 0.55));
 const float occlusionRadius = 0.075; // the volume's radius is 1
@@ -17,7 +18,7 @@ vec3 inEye(vec2 at, float depth) {
 }
 
 // occlusion looks along a spiral on the screen for what rises above the surface, and returns how much of the sky and of the key light that hides.
-vec2 occlusion(vec2 at, vec3 position, vec3 normal, float turn) {
+vec2 occlusion(sampler2D hits, vec2 at, vec3 position, vec3 normal, float turn) {
     const mat2 twist = mat2(cos(goldenAngle), sin(goldenAngle), -sin(goldenAngle), cos(goldenAngle));
     float radius = min(occlusionRadius, -0.2 * position.z * lens.y);
     float pixels = radius / (-position.z * lens.y) * float(pictureSize.y * FINENESS) * 0.5;
@@ -47,20 +48,56 @@ vec3 light(vec3 position, vec3 normal, vec3 albedo, vec2 hidden) {
     return albedo * (keyLight + (ambient + fillLight) * open.x) + rim * open.x + gloss;
 }
 
+// lit returns a layer's colour and opacity, and its depth.
+vec4 lit(sampler2D hits, ivec2 at, vec4 front, float turn, out float depth) {
+    vec2 hit = texelFetch(hits, at, 0).xy;
+    depth = hit.x;
+    if (!(depth > 0.0)) return vec4(0);
+    vec3 position = inEye(vec2(at) + 0.5, depth), normal = hitNormal(hit);
+    vec2 hidden = occlusion(hits, vec2(at) + 0.5, position, normal, turn);
+    // A film is thicker seen from the side, which keeps its outline.
+    float opacity = 1.0 - pow(1.0 - front.a + 1e-20, 1.0 / max(abs(dot(normal, normalize(position))), 0.25));
+    return vec4(light(position, normal, toLinear(hitsFront(hit) ? front.rgb : backColor.rgb), hidden), opacity);
+}
+
+// stacked returns all layers at a place, premultiplied.
+vec4 stacked(ivec2 at, float turn) {
+    vec4 colors[LAYERS + PLANES], sum = vec4(0);
+    float depths[LAYERS + PLANES];
+    colors[0] = lit(hits0, at, frontColors[0], turn, depths[0]);
+#if LAYERS > 1
+    colors[1] = lit(hits1, at, frontColors[1], turn, depths[1]);
+#endif
+#if LAYERS > 2
+    colors[2] = lit(hits2, at, frontColors[2], turn, depths[2]);
+#endif
+#if LAYERS > 3
+    colors[3] = lit(hits3, at, frontColors[3], turn, depths[3]);
+#endif
+#if PLANES
+    vec4 plane = texelFetch(planes, at, 0);
+    colors[LAYERS] = vec4(toLinear(plane.rgb), plane.a > 0.0);
+    depths[LAYERS] = plane.a * 0.9995; // so that it wins over a cap in the same place
+#endif
+    for (int i = 0; i < LAYERS + PLANES; i++) {
+        float weight = colors[i].a;
+        for (int j = 0; j < LAYERS + PLANES; j++) {
+            // Where caps coincide, the later level is in front.
+            bool before = j > i ? depths[j] <= depths[i] * 1.0001 : j < i && depths[i] > depths[j] * 1.0001;
+            weight *= before ? 1.0 - colors[j].a : 1.0;
+        }
+        sum += vec4(colors[i].rgb, 1) * weight;
+    }
+    return sum;
+}
+
 vec4 paint(ivec2 pixel) {
-    vec3 front = toLinear(frontColor.rgb), back = toLinear(backColor.rgb);
     // Neighbours turn their spirals differently, so that the error is a fine grain and not an echo of an edge.
-    float turn = fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403)));
+    float turn = grain(pixel);
     vec4 sum = vec4(0);
     for (int i = 0; i < FINENESS * FINENESS; i++) {
-        ivec2 at = pixel * FINENESS + ivec2(i & 1, i >> 1);
-        vec2 hit = texelFetch(hits, at, 0).xy;
-        if (hit.x > 0.0) {
-            vec3 position = inEye(vec2(at) + 0.5, hit.x), normal = hitNormal(hit);
-            vec2 hidden = occlusion(vec2(at) + 0.5, position, normal, (turn + float(i)) / (FINENESS * FINENESS));
-            sum += vec4(light(position, normal, hitsFront(hit) ? front : back, hidden), 1);
-        }
+        sum += stacked(pixel * FINENESS + ivec2(i & 1, i >> 1), (turn + float(i)) / (FINENESS * FINENESS));
     }
-    vec3 color = pow(sum.rgb / max(sum.a, 1.0) + 1e-9, vec3(1.0 / 2.2));
+    vec3 color = pow(sum.rgb / max(sum.a, 1e-6) + 1e-9, vec3(1.0 / 2.2));
     return mix(background, vec4(color, 1), sum.a / (FINENESS * FINENESS));
 }

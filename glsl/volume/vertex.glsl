@@ -35,13 +35,19 @@ uvec4 vertex(int index) {
     bool capped = kept != outer;
     float high = excess(inner), drop = high - excess(kept);
     float t = capped || !(drop > 0.0) ? nudge : clamp(high / drop, nudge, 1.0 - nudge);
-    vec3 along = vec3(outer - inner), position = vec3(inner) + t * along;
+    vec3 along = vec3(outer - inner);
+
+    // An edge ends on the clip plane if it gets there before the level, or never reaches that.
+    float rate = dot(clip.xyz, along), toClip = rate > 0.0 ? clamp(-beyondClip(vec3(inner)) / rate, nudge, 1.0 - nudge) : 1.0;
+    bool clipped = !capped && rate > 0.0 && (drop <= high || toClip < t);
+    t = clipped ? toClip : t;
+    vec3 position = vec3(inner) + t * along;
 
     // Across a thin wall central differences can point the wrong way; along the edge, the drop itself is sure.
     vec3 downhill = -mix(gradient(inner), gradient(kept), t);
     float agreed = dot(downhill, along);
     downhill += max(0.25 * drop - agreed, 0.0) / dot(along, along) * along;
     float size = largest(downhill);
-    vec3 normal = capped ? vec3(outer - kept) : size > 0.0 ? downhill / size : along;
+    vec3 normal = capped ? vec3(outer - kept) : clipped ? clip.xyz : size > 0.0 ? downhill / size : along;
     return uvec4(floatBitsToUint(position), packSnorm2x16(foldDirection(gradientToWorld * normal)));
 }
