@@ -64,3 +64,16 @@ func timeMoves(b *testing.B, u *apptest.User, start image.Point, wait func()) {
 	b.ReportMetric(times[len(times)/2].Seconds()*1e3, "median-ms")
 	b.ReportMetric(times[len(times)*95/100].Seconds()*1e3, "p95-ms")
 }
+
+// BenchmarkLayout times the interface's own work for one frame, without drawing it.
+func BenchmarkLayout(b *testing.B) {
+	for _, example := range []string{"head", "connectome", "canvas"} {
+		b.Run(example, func(b *testing.B) {
+			u := apptest.Start(b, "example:"+example)
+			b.ReportAllocs()
+			for b.Loop() {
+				_ = u.Screen.RunUntil(b.Context(), func() bool { return true })
+			}
+		})
+	}
+}
