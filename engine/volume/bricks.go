@@ -25,6 +25,10 @@ func (b bricking) count() int   { return b.counts[0] * b.counts[1] * b.counts[2]
 func (b bricking) size() [3]int { return [3]int{b.step[0] + 1, b.step[1] + 1, b.step[2] + 1} }
 func (b bricking) voxels() int  { return (b.step[0] + 1) * (b.step[1] + 1) * (b.step[2] + 1) }
 
+func (b bricking) first(brick int) [3]int {
+	return [3]int{brick % b.counts[0] * b.step[0], brick / b.counts[0] % b.counts[1] * b.step[1], brick / b.counts[0] / b.counts[1] * b.step[2]}
+}
+
 // brickingFor returns the fewest bricks that hold a grid, if the device takes them.
 func brickingFor(dev *engine.Device, dims [3]int, texelBytes int) (b bricking, fits bool) {
 	mostBytes := safeTextureBytes
@@ -62,8 +66,7 @@ func (v *Volume) uploadBricks(ctx context.Context) error {
 			return err
 		}
 		v.bricks = append(v.bricks, brick)
-		first := [3]int{i % b.counts[0] * b.step[0], i / b.counts[0] % b.counts[1] * b.step[1], i / b.counts[0] / b.counts[1] * b.step[2]}
-		if err := v.fillBrick(progress.Span(ctx, float64(i)/float64(b.count()), float64(i+1)/float64(b.count())), brick, first); err != nil {
+		if err := v.fillBrick(progress.Span(ctx, float64(i)/float64(b.count()), float64(i+1)/float64(b.count())), brick, b.first(i)); err != nil {
 			return err
 		}
 	}

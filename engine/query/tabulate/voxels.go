@@ -3,6 +3,7 @@ package tabulate
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"vitrine/engine"
 	"vitrine/engine/data"
@@ -14,8 +15,8 @@ import (
 // read from the volume's own texture. Rows count along i first.
 func Voxels(v *volume.Volume) query.Borrowed {
 	dims, texels := v.Data.Dims, v.Texels()
-	sampler, texel := "sampler3D", "texelFetch(@samples, @voxel(ROW), 0).x"
-	switch texels.Texture.Format {
+	sampler, texel := "sampler3D", "@texel(@voxel(ROW)).x"
+	switch texels.Format {
 	case engine.R8:
 		texel = "uint(roundEven(" + texel + " * 255.0))"
 	case engine.R16:
@@ -23,10 +24,18 @@ func Voxels(v *volume.Volume) query.Borrowed {
 	case engine.R32UI:
 		sampler = "usampler3D"
 	}
+	declared, fetches, args := "", "", engine.Args{}
+	for i, brick := range texels.Bricks {
+		declared, args[fmt.Sprint("brick", i)] = fmt.Sprintf("%suniform %s @brick%d;\n", declared, sampler, i), brick.Texture
+		first := fmt.Sprintf("ivec3(%d, %d, %d)", brick.First[0], brick.First[1], brick.First[2])
+		if fetches = fmt.Sprintf("return texelFetch(@brick%d, v - %s, 0); %s", i, first, fetches); i > 0 {
+			fetches = fmt.Sprintf("if (all(greaterThanEqual(v, %s))) %s", first, fetches)
+		}
+	}
 	rows := query.Borrowed{
-		GLSL: fmt.Sprintf("uniform %s @samples;\nivec3 @voxel(uint row) { return ivec3(row %% %du, row / %[2]du %% %du, row / %du); }",
-			sampler, dims[0], dims[1], dims[0]*dims[1]),
-		Parts: []query.Part{{Rows: v.Data.Voxels(), Args: engine.Args{"samples": texels.Texture}}},
+		GLSL: fmt.Sprintf("ivec3 @voxel(uint row) { return ivec3(row %% %du, row / %[1]du %% %du, row / %du); }\n%s%svec4 @texel(ivec3 v) { %s}",
+			dims[0], dims[1], dims[0]*dims[1], declared, strings.TrimSuffix(sampler, "sampler3D"), fetches),
+		Parts: []query.Part{{Rows: v.Data.Voxels(), Args: args}},
 	}
 	for axis, name := range []string{"i", "j", "k"} {
 		rows.Columns = append(rows.Columns, integer(name, fmt.Sprintf("@voxel(ROW)[%d]", axis), 0, dims[axis]-1))
@@ -46,7 +55,7 @@ func Voxels(v *volume.Volume) query.Borrowed {
 func value(v *volume.Volume, texel string) query.Formula {
 	texels, source := v.Texels(), v.Data
 	f, scaled := query.Formula{Name: "value"}, source.Slope != 1 || source.Intercept != 0
-	if texels.Texture.Format != engine.R32F && !scaled && max(-v.Min, v.Max) < 1<<53 {
+	if texels.Format != engine.R32F && !scaled && max(-v.Min, v.Max) < 1<<53 {
 		f.Type.Base, f.Least, f.Most = data.ColInt64, int64(v.Min), int64(v.Max)
 		f.GLSL = fmt.Sprintf("add(%s, uvec2(%s, 0u))", long(int64(texels.Origin)), texel)
 		return narrowed(f)
