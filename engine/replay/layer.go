@@ -91,6 +91,8 @@ func (l *Log) seek(ctx context.Context, kind layerKind, y *layer, count int) err
 	var err error
 	switch {
 	case usable:
+	case key > 0 && !l.dev.Info.Software:
+		from, err = key*keys.spacing, l.overPixels(ctx, "copy.comp", engine.Args{"Keyframe": keys.frames[key-1], "Layer": y.values})
 	case key > 0:
 		from, err = key*keys.spacing, keys.frames[key-1].CopyTo(y.values.Range)
 	default:

@@ -3,6 +3,7 @@ package host
 import (
 	"fmt"
 	"image"
+	"math"
 	"sync"
 
 	"gioui.org/gpu"
@@ -17,6 +18,7 @@ type compositor struct {
 	gio                     gpu.GPU
 	size                    image.Point
 	colors, target, scratch uint32
+	drawn                   uintptr // a fence after the last frame, or 0
 }
 
 // prepareGL lends Gio its ES shaders, which desktop drivers accept: it has desktop ones on macOS only.
@@ -52,8 +54,18 @@ func newCompositor() (_ *compositor, err error) {
 	return c, nil
 }
 
-// draw returns when the GPU is done, so the pictures' textures are free to be drawn into again.
+// await returns when the last frame is drawn, and its pictures' textures are free to be drawn into again.
+// It is called as late as possible, because drivers wait by spinning.
+func (c *compositor) await() {
+	if c != nil && c.drawn != 0 {
+		gl.ClientWaitSync(c.drawn, gl.SYNC_FLUSH_COMMANDS_BIT, math.MaxInt64)
+		gl.DeleteSync(c.drawn)
+		c.drawn = 0
+	}
+}
+
 func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
+	c.await()
 	gl.BindFramebuffer(gl.FRAMEBUFFER, c.target)
 	if size != c.size {
 		c.size = size
@@ -76,7 +88,8 @@ func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
 	if err := c.gio.Frame(ops, gpu.OpenGLRenderTarget{V: uint(c.target)}, size); err != nil {
 		return err
 	}
-	gl.Finish()
+	c.drawn = gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
+	gl.Flush()
 	if code := gl.GetError(); code != gl.NO_ERROR {
 		return fmt.Errorf("OpenGL error %#04x while drawing the interface", code)
 	}

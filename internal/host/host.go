@@ -60,6 +60,7 @@ type driver struct {
 	size      image.Point
 	scale     float32
 	clipboard clipboard
+	screen    *compositor
 
 	router  input.Router
 	ops     op.Ops
@@ -75,6 +76,7 @@ type clipboard interface {
 
 func (d *driver) layout() {
 	const passes = 3
+	d.screen.await()
 	for range passes {
 		d.ops.Reset()
 		d.frame.Pictures, d.frame.Stale = d.frame.Pictures[:0], false

@@ -22,7 +22,6 @@ type Offscreen struct {
 	Clipboard string
 
 	context, shared *egl.Context
-	screen          *compositor
 	woken           chan struct{}
 }
 

@@ -121,16 +121,15 @@ func (w *Window) Close() {
 }
 
 // Run shows ui until the user closes the window or ctx ends. It draws only when something changed.
-func (w *Window) Run(ctx context.Context, ui UI) error {
+func (w *Window) Run(ctx context.Context, ui UI) (err error) {
 	defer context.AfterFunc(ctx, w.Wake)()
 	w.ui = ui
 	w.window.MakeContextCurrent()
 	glfw.SwapInterval(1)
-	screen, err := newCompositor()
-	if err != nil {
+	if w.screen, err = newCompositor(); err != nil {
 		return err
 	}
-	defer screen.gio.Release()
+	defer w.screen.gio.Release()
 	w.measure()
 	w.layout()
 	w.listen()
@@ -141,10 +140,10 @@ func (w *Window) Run(ctx context.Context, ui UI) error {
 		w.dirty.Store(false)
 		w.measure()
 		w.layout()
-		if err := screen.draw(w.size, &w.frame, &w.ops); err != nil {
+		if err := w.screen.draw(w.size, &w.frame, &w.ops); err != nil {
 			return err
 		}
-		screen.present()
+		w.screen.present()
 		w.frame.DrawTime = time.Since(start)
 		w.window.SwapBuffers()
 		w.obey()
