@@ -154,10 +154,20 @@ func (th *Theme) drawRail(gtx layout.Context, scale Scale, rail image.Rectangle,
 
 // drawHistogram marks the bins between two handles, or above one.
 func (th *Theme) drawHistogram(gtx layout.Context, scale Scale, rail image.Rectangle, handles []int) {
-	chosen, bins := append(slices.Clone(handles), rail.Max.X), len(scale.Histogram)
+	chosen := append(slices.Clone(handles), rail.Max.X)
 	if scale.Below {
 		chosen = []int{rail.Min.X, handles[0]}
 	}
+	th.drawBars(gtx, scale, rail, chosen)
+	for _, x := range handles {
+		Fill(gtx, image.Rect(x-gtx.Dp(1), rail.Min.Y, x+gtx.Dp(1), rail.Max.Y), th.Text)
+		Round(gtx, image.Rect(x-gtx.Dp(3), rail.Dy()/2-gtx.Dp(7), x+gtx.Dp(3), rail.Dy()/2+gtx.Dp(7)), 3, th.Text)
+	}
+}
+
+// drawBars marks the bins between the first two of some x.
+func (th *Theme) drawBars(gtx layout.Context, scale Scale, rail image.Rectangle, chosen []int) {
+	bins := len(scale.Histogram)
 	Fill(gtx, rail, th.Viewport)
 	// Each bar is a draw call, so narrow bins are merged.
 	const mostBars = 128
@@ -177,9 +187,5 @@ func (th *Theme) drawHistogram(gtx layout.Context, scale Scale, rail image.Recta
 		if height := int(math.Ceil(min(bar/tallest, 1) * float64(rail.Dy()-gtx.Dp(2)))); height > 0 {
 			Fill(gtx, image.Rect(left, rail.Max.Y-height, right, rail.Max.Y), ink)
 		}
-	}
-	for _, x := range handles {
-		Fill(gtx, image.Rect(x-gtx.Dp(1), rail.Min.Y, x+gtx.Dp(1), rail.Max.Y), th.Text)
-		Round(gtx, image.Rect(x-gtx.Dp(3), rail.Dy()/2-gtx.Dp(7), x+gtx.Dp(3), rail.Dy()/2+gtx.Dp(7)), 3, th.Text)
 	}
 }

@@ -25,7 +25,7 @@ type sighting struct {
 	point mgl64.Vec3
 }
 
-// pick moves the crosshair to the surface under a point, if there is any.
+// pick finds what shows under a point, and if there is anything, places there.
 func (p *panel) pick(at f32.Point) {
 	x, y := p.screen.Locate(at)
 	s, aspect := p.scene, p.screen.Aspect()
@@ -35,7 +35,7 @@ func (p *panel) pick(at f32.Point) {
 	p.env.GPU().Submit(p.env.Ctx, engine.Job{
 		Urgent: true,
 		Run: func(_ context.Context, dev *engine.Device) (err error) {
-			world, hit, err = p.painter.picker(dev).Pick(s.surface.volume, s.forEngine(), x, y, aspect)
+			world, hit, err = p.painter.on(dev).urgent.Pick(s.surface.volume, s.forEngine(), x, y, aspect)
 			return err
 		},
 		Done: func(err error) {
@@ -43,11 +43,24 @@ func (p *panel) pick(at f32.Point) {
 				if p.crosshair.picking--; err != nil && !engine.Cancelled(err) {
 					p.env.Fail(err)
 				} else if hit && p.env.Ctx.Err() == nil {
-					p.volume.Shared.Change("Move the crosshair", func(s *state.Volume) { s.Crosshair = world })
+					p.place(world)
 				}
 			})
 		},
 	})
+}
+
+// place puts what the user is choosing at a point: the piece to keep, an end of the ruler, or the crosshair.
+func (p *panel) place(world mgl64.Vec3) {
+	switch {
+	case p.finishing.choosingPiece:
+		p.finishing.choosingPiece = false
+		p.own.Change("Keep one piece", func(s *State) { s.Piece = &world })
+	case p.volume.Now.UseRuler:
+		p.volume.Shared.Change("Measure", func(s *state.Volume) { s.Ruler = append(s.Ruler[:len(s.Ruler)%2], world) })
+	default:
+		p.volume.Shared.Change("Move the crosshair", func(s *state.Volume) { s.Crosshair = world })
+	}
 }
 
 // layoutCrosshair marks the crosshair, faintly where the surface hides it.
@@ -57,13 +70,13 @@ func (p *panel) layoutCrosshair(gtx layout.Context, shown scene) {
 	}
 	point, aspect := p.volume.Now.Crosshair, p.screen.Aspect()
 	at, inSight := p.screen.Project(shown.camera, point)
-	if !inSight || shown.surface.volume != p.volume.GPU {
+	if !inSight || shown.surface.volume != p.volume.Finest() {
 		return
 	}
 	x, y := p.screen.Locate(at)
 	slack := 2 * slices.Max(p.volume.Data.Spacing[:])
 	hidden := p.crosshair.hidden.OnGPU(p.env.Scope, sighting{shown, point}, func(_ context.Context, dev *engine.Device) (bool, error) {
-		surface, hit, err := p.painter.picker(dev).Pick(shown.surface.volume, shown.forEngine(), x, y, aspect)
+		surface, hit, err := p.painter.on(dev).urgent.Pick(shown.surface.volume, shown.forEngine(), x, y, aspect)
 		eye := shown.camera.Eye()
 		return hit && surface.Sub(eye).Len() < point.Sub(eye).Len()-slack, err
 	})

@@ -1,21 +1,21 @@
-// Package iso is the 3D view of a volume's isosurface.
+// Package iso is the 3D view of a volume: its isosurfaces, a direct rendering or a projection.
 package iso
 
 import (
-	"context"
 	"fmt"
 	"image"
 	"slices"
 
+	"gioui.org/f32"
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
 	"gioui.org/op/clip"
+	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"vitrine/engine"
-	"vitrine/engine/data"
 	"vitrine/engine/feedback"
 	"vitrine/engine/view"
+	"vitrine/engine/volume"
 	"vitrine/internal/format"
 	"vitrine/panels"
 	"vitrine/panels/kit/orbit"
@@ -27,17 +27,9 @@ import (
 // Kind is the 3D view.
 var Kind = panels.Kind{
 	Name: "iso", Title: "3D view", Icon: theme.NewIcon(icons.Action3DRotation), Shows: volumes.Shows,
-	Purpose: "The 3D view shows the surface where a volume crosses a level.",
+	Purpose: "The 3D view shows a volume as surfaces, as a glowing medium, or by its greatest values.",
 	Mouse:   slices.Concat(orbit.Mouse, [][2]string{{"Click", "Move the crosshair to the surface"}}),
 	New:     newPanel,
-}
-
-// State is the panel's own part of the workspace.
-type State struct {
-	// Camera is nil while the view stays fitted to the volume.
-	Camera *view.Camera `json:"camera,omitempty"`
-	// Backend names what extracts the surface; "" leaves that to a calibration.
-	Backend string `json:"backend,omitempty"`
 }
 
 type panel struct {
@@ -46,21 +38,28 @@ type panel struct {
 	own      state.Value[State]
 	painter  painter
 	viewport panels.Viewport[scene, outcome]
-	scene    scene // of this frame
+	now      State // of this frame, as is scene
+	scene    scene
 	screen   orbit.Screen
 
-	area                  theme.Area
-	gizmo                 orbit.Gizmo
-	region                regionControls
-	crosshair             crosshair
-	level, frame          theme.Slider
-	fit, export           theme.Button
-	backends, contextMenu theme.Menu
+	area      theme.Area
+	gizmo     orbit.Gizmo
+	region    regionControls
+	crosshair crosshair
+	clip      clipControls
+	finishing finishing
+	transfer  transferControls
+	levels    [volume.MostLevels]levelControls
+	frames    [2]theme.Slider
+	window    theme.Slider
+
+	fit, planes, ruler, exporter           theme.Button
+	modes, colorMap, backends, contextMenu theme.Menu
 }
 
 func newPanel(env *panels.Env) panels.Panel {
-	p := &panel{env: env, volume: volumes.Of(env), own: panels.Own[State](env, nil), area: theme.Area{Scrolls: true}}
-	p.viewport.Exact, p.viewport.Draft = p.painter.mesh, p.painter.rayCast
+	p := &panel{env: env, volume: volumes.Of(env), own: panels.Own(env, initialState), area: theme.Area{Scrolls: true}}
+	p.viewport.Exact, p.viewport.Draft = p.painter.exact, p.painter.draft
 	env.OnEnd(p.painter.release)
 	return p
 }
@@ -71,6 +70,7 @@ func (p *panel) Layout(gtx layout.Context) {
 	}
 	th, space := p.env.Theme, theme.Bounds(gtx)
 	status := p.env.CutStatus(gtx, &space)
+	p.now = p.own.Get()
 	if !p.env.Bare() {
 		controls, size := theme.Measure(gtx, theme.Pad(theme.Gap-2, theme.SmallGap, p.controls()))
 		strip := theme.CutBottom(&space, size.Y)
@@ -91,44 +91,18 @@ func (p *panel) Layout(gtx layout.Context) {
 	p.layoutStatus(gtx, status, shown)
 }
 
-func (p *panel) describeScene() {
-	own, shared := p.own.Get(), p.volume.Shared.Get()
-	p.scene = scene{
-		surface:    surfaceKey{volume: p.volume.GPU, level: shared.Level, backend: own.Backend, region: p.volume.Data.Extent()},
-		background: p.env.Theme.Viewport,
+// fitted shows all of the region, or else of the first surface.
+func (p *panel) fitted(camera view.Camera) view.Camera {
+	if !p.volume.Now.UseRegion && !p.now.Planes {
+		return p.volume.First().Fit(camera, p.screen.Aspect())
 	}
-	if shared.UseRegion {
-		p.scene.surface.region = shared.Region
-	}
-	if own.Camera != nil {
-		p.scene.camera = *own.Camera
-	} else {
-		p.scene.camera = p.fitted(view.DefaultCamera(), p.volume.Data.Extent())
-	}
-}
-
-func (p *panel) fitted(camera view.Camera, region data.Box) view.Camera {
+	region := p.scene.surface.region
 	for axis := range region.Min {
 		region.Min[axis] -= 0.5
 		region.Max[axis] += 0.5
 	}
 	box := region.Transform(p.volume.Data.Affine)
-	camera = camera.Fit(box.Min, box.Max, p.screen.Aspect())
-	if !p.volume.Now.UseRegion && p.cornersAreEmpty() {
-		camera.Distance *= 0.8
-	}
-	return camera
-}
-
-// cornersAreEmpty tells an object in a scanner, which a camera can come closer to, from a field that fills its box.
-func (p *panel) cornersAreEmpty() bool {
-	for i := range 8 {
-		corner := p.volume.Data.Extent().Corner(i)
-		if p.volume.Data.At(0, int(corner[0]), int(corner[1]), int(corner[2])) != p.volume.Data.At(0, 0, 0, 0) {
-			return false
-		}
-	}
-	return true
+	return camera.Fit(box.Min, box.Max, p.screen.Aspect())
 }
 
 func (p *panel) handle(g theme.Gesture) {
@@ -162,6 +136,7 @@ func (p *panel) layoutOverlays(gtx layout.Context, shown panels.Shown[scene, out
 	if !p.env.Bare() {
 		p.layoutCrosshair(gtx, shown.Scene)
 	}
+	p.layoutMeasures(gtx, shown.Scene.camera)
 	p.gizmo.Layout(gtx, th, p.screen, p.scene.camera, p.volume.DirectionName, p.moveCamera)
 	if shown.Exact && shown.Note.meshed && shown.Note.triangles == 0 {
 		why := "No surface lies at this level."
@@ -172,35 +147,36 @@ func (p *panel) layoutOverlays(gtx layout.Context, shown panels.Shown[scene, out
 	}
 }
 
-func (p *panel) controls() layout.Widget {
-	const nameWidth = 40
-	th, shared := p.env.Theme, p.volume.Now
-	var rows []layout.Widget
-	if shared.UseRegion {
-		rows = p.regionSliders(nameWidth)
+// layoutMeasures draws the ruler with a scale bar for the camera's target, and says what a click will do.
+func (p *panel) layoutMeasures(gtx layout.Context, camera view.Camera) {
+	hint := ""
+	if p.volume.Now.UseRuler {
+		p.volume.DrawRuler(gtx, func(world mgl64.Vec3) (f32.Point, bool) { return p.screen.Project(camera, world) })
+		p.volume.DrawScaleBar(gtx, p.screen.Rectangle, 2*view.Lens*camera.Distance/float64(p.screen.Dy()))
+		if len(p.volume.Now.Ruler) < 2 {
+			hint = "Click two points here, or drag in a slice"
+		}
 	}
-	if frames := p.volume.Data.Frames; frames > 1 {
-		scale := theme.Scale{Label: "Frame", Max: float64(frames - 1), Step: 1}
-		rows = append(rows, th.Labelled("Frame", nameWidth, th.Slider(&p.frame, scale, float64(shared.Frame), func(to float64) {
-			p.volume.Shared.Change("Choose a frame", func(s *state.Volume) { s.Frame = min(max(int(to), 0), frames-1) })
-		})))
+	if p.finishing.choosingPiece {
+		hint = "Click the piece to keep"
 	}
-	return theme.Column(2, append(rows, th.Labelled("Level", nameWidth, th.Slider(&p.level, p.volume.ValueScale("Level"), shared.Level, p.setLevel)))...)
-}
-
-func (p *panel) setLevel(level float64) {
-	p.volume.Shared.Change("Set the level", func(s *state.Volume) { s.Level = level })
+	if hint != "" && !p.env.Bare() {
+		p.volume.Tag(gtx, hint, p.env.Theme.Text, image.Pt(p.screen.Min.X+p.screen.Dx()/2, p.screen.Min.Y+gtx.Dp(4)), 0.5, 0)
+	}
+	p.volume.DrawResolution(gtx, p.screen.Rectangle)
 }
 
 func (p *panel) layoutStatus(gtx layout.Context, bounds image.Rectangle, shown panels.Shown[scene, outcome]) {
-	left, right := "Preview, ray cast", ""
-	if note := shown.Note; note.meshed {
+	left, right := "Preview, ray cast", "drawn in "+format.Duration(shown.Note.drawing)
+	switch note := shown.Note; {
+	case !shown.Have:
+		left, right = "Drawing the first picture…", ""
+	case note.meshed:
 		left = fmt.Sprintf("%s triangles  ·  extracted in %s by %s", format.Count(note.triangles), format.Duration(note.extraction), backendTitle(note.backend))
-	}
-	if shown.Have {
-		right = "drawn in " + format.Duration(shown.Note.drawing)
-	} else {
-		left = "Extracting the surface…"
+	case shown.Scene.mode != volume.Surfaces:
+		left = "Ray cast"
+	case shown.Scene.surface.shaping.Cleans():
+		left = "Preview, ray cast, before cleaning"
 	}
 	p.env.Theme.Status(gtx, bounds, left, right)
 }
@@ -217,10 +193,16 @@ func (p *panel) Tools() layout.Widget {
 		return nil
 	}
 	th := p.env.Theme
+	modes, current := p.modeActions()
 	return theme.Spread(nil, theme.Blank,
+		th.Select(&p.modes, "Rendering", current, modes),
 		th.IconButton(&p.fit, p.fitAction()),
 		th.IconButton(&p.region.toggle, p.regionAction()),
-		th.IconButton(&p.export, p.exportAction()),
+		th.IconButton(&p.clip.toggle, p.clipAction()),
+		th.IconButton(&p.planes, p.planesAction()),
+		th.IconButton(&p.ruler, p.volume.RulerAction()),
+		p.finishingButton(),
+		th.IconButton(&p.exporter, p.exportAction()),
 		th.IconMenu(&p.backends, theme.Action{Name: "Surface settings", Icon: theme.IconSettings}, p.backendActions()))
 }
 
@@ -229,21 +211,22 @@ func (p *panel) Actions() []theme.Action {
 		return nil
 	}
 	nudge := (p.volume.GPU.Max - p.volume.GPU.Min) / 100
-	return slices.Concat(p.mainActions(), []theme.Action{
-		{},
-		{Name: "Lower the level", Shortcut: "[", Do: func() { p.setLevel(p.volume.Now.Level - nudge) }},
-		{Name: "Raise the level", Shortcut: "]", Do: func() { p.setLevel(p.volume.Now.Level + nudge) }},
+	modes, _ := p.modeActions()
+	return slices.Concat(p.mainActions(), []theme.Action{{}}, modes, []theme.Action{
+		{}, p.pieceAction(), p.capAction(),
+		{Name: "Lower the level", Shortcut: "[", Do: func() { p.setLevel(0, p.volume.Now.Level-nudge) }},
+		{Name: "Raise the level", Shortcut: "]", Do: func() { p.setLevel(0, p.volume.Now.Level+nudge) }},
 	}, orbit.Actions(p.scene.camera, p.moveCamera))
 }
 
 func (p *panel) mainActions() []theme.Action {
-	return append([]theme.Action{p.fitAction(), p.regionAction(), p.exportAction(), {}},
+	return append([]theme.Action{p.fitAction(), p.regionAction(), p.clipAction(), p.planesAction(), p.volume.RulerAction(), p.exportAction(), {}},
 		orbit.StandardViews(p.scene.camera, p.volume.DirectionName, p.moveCamera)...)
 }
 
 func (p *panel) fitAction() theme.Action {
 	return theme.Action{Name: "Fit the view", Shortcut: "F", Icon: theme.IconFit, Do: func() {
-		p.moveCamera(p.fitted(p.scene.camera, p.scene.surface.region))
+		p.moveCamera(p.fitted(p.scene.camera))
 	}}
 }
 
@@ -262,23 +245,16 @@ func (p *panel) backendActions() []theme.Action {
 	}
 }
 
-func (p *panel) exportAction() theme.Action {
-	write := func(ctx context.Context, path string, key surfaceKey) error {
-		var mesh *data.Mesh
-		err := p.env.GPU().Do(ctx, func(ctx context.Context, dev *engine.Device) (err error) {
-			mesh, err = p.painter.read(ctx, dev, key)
-			return err
-		})
-		if err != nil {
-			return err
+func (p *panel) modeActions() (actions []theme.Action, current string) {
+	names := [...]string{"Surfaces", "Volume rendering", "Maximum intensity"}
+	for i, mode := range [...]volume.Mode{volume.Surfaces, volume.Direct, volume.Maximum} {
+		if mode == p.now.Mode {
+			current = names[i]
 		}
-		return p.env.Write(ctx, path, mesh)
+		actions = append(actions, theme.Action{Name: names[i], Checked: mode == p.now.Mode, Do: func() {
+			p.finishing.choosingPiece = false
+			p.own.Change("Choose a rendering", func(s *State) { s.Mode = mode })
+		}})
 	}
-	return theme.Action{Name: "Export the surface…", Shortcut: "Ctrl+E", Icon: theme.IconExport, Do: func() {
-		key := p.scene.surface
-		p.env.Export(p.env.Ctx, panels.Export{
-			Title: "Export the surface", Name: p.env.Dataset.Stem(), Extensions: data.MeshExtensions,
-			Write: func(ctx context.Context, path string) error { return write(ctx, path, key) },
-		})
-	}}
+	return actions, current
 }

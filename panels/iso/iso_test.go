@@ -2,9 +2,11 @@ package iso_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"gioui.org/io/pointer"
@@ -93,4 +95,75 @@ func TestTheExportIsWhatTheRegionShows(t *testing.T) {
 	u.Enter("File name", path)
 	u.Expect("half.stl exists already", "Replace")
 	u.Look("export-dialog")
+}
+
+func TestTheTransferFunctionIsEditedOverTheHistogram(t *testing.T) {
+	const curve = "Transfer function"
+	u := apptest.StartOnBall(t)
+	view := u.Find("3D viewport").Inset(90)
+	u.Click("Rendering", "Volume rendering", "Preset", "CT bone")
+	clear := u.Look("direct-clear")
+	u.Click("Preset", "Automatic")
+	before := u.Look("direct")
+	u.Drag(u.At(curve, 0.1, 0.8), u.At(curve, 0.15, 0.5))
+	if stops := apptest.Stored[iso.State](u, "iso").Transfer; len(stops) != 4 || math.Abs(stops[0].Opacity-0.25) > 0.03 {
+		t.Errorf("a drag beside the points left %v", stops)
+	}
+	u.Expect("Custom")
+	if edited := u.Look("direct-edited"); apptest.Changed(clear, before, view) < 5000 || apptest.Changed(before, edited, view) < 5000 {
+		t.Error("the picture did not follow")
+	}
+	u.DragWith(pointer.ButtonSecondary, 0, u.At(curve, 0.15, 0.5), u.At(curve, 0.15, 0.5))
+	u.Expect("Automatic")
+	u.Click("Rendering", "Maximum intensity")
+	u.ClickAt(u.At("3D viewport", 0.5, 0.5))
+	if at := apptest.Stored[state.Volume](u, "volume").Crosshair; at.Sub(middle).Len() > 2 || at == (mgl64.Vec3{12, 12, 12}) {
+		t.Errorf("a click on the projection went to %v", at)
+	}
+}
+
+func TestTwoLevelsAreClippedMeasuredAndExported(t *testing.T) {
+	u := apptest.StartOnBall(t)
+	u.Enter("Level value", "2")
+	u.Click("Add a level", "Clip plane", "Side to cut away", "z side")
+	u.Enter("Level 2 value", "6")
+	u.Enter("Clip value", "11.5")
+	u.Click("Clean and measure")
+	u.Look("iso-measures")
+	measured := func(name string, want float64) {
+		texts := u.Texts()
+		var got float64
+		if _, err := fmt.Sscan(texts[slices.Index(texts, name)+1], &got); err != nil || math.Abs(got/want-1) > 0.03 {
+			t.Errorf("%s is %g, want %g; %v", name, got, want, err)
+		}
+	}
+	measured("Area 1", 2*math.Pi*100)
+	measured("Enclosed volume 2", 2*math.Pi/3*216)
+	u.Click("Cap the openings, for printing")
+	measured("Area 1", 3*math.Pi*100)
+	u.Press("Esc")
+	path := filepath.Join(t.TempDir(), "both.stl")
+	u.Click("Export the surface…")
+	u.Enter("File name", path)
+	stl, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	u.Expect(format.Count(int(binary.LittleEndian.Uint32(stl[80:]))) + " triangles")
+}
+
+func TestClicksKeepAPieceAndPlaceTheRuler(t *testing.T) {
+	u := apptest.StartOnBall(t)
+	u.Enter("Level value", "4")
+	u.Click("Clean and measure", "Keep only the piece that is clicked")
+	u.Expect("Click the piece to keep")
+	u.ClickAt(u.At("3D viewport", 0.5, 0.5))
+	if piece := apptest.Stored[iso.State](u, "iso").Piece; piece == nil || math.Abs(piece.Sub(middle).Len()-8) > 0.1 {
+		t.Errorf("the piece is at %v", piece)
+	}
+	u.Click("Ruler")
+	u.ClickAt(u.At("3D viewport", 0.4, 0.5))
+	u.ClickAt(u.At("3D viewport", 0.6, 0.5))
+	ends := apptest.Stored[state.Volume](u, "volume").Ruler
+	u.Expect(format.Number(ends[0].Sub(ends[1]).Len()) + " voxels")
 }

@@ -2,34 +2,13 @@ package iso
 
 import (
 	"context"
-	"image/color"
 	"time"
 
 	"vitrine/engine"
 	"vitrine/engine/data"
 	"vitrine/engine/feedback"
-	"vitrine/engine/view"
 	"vitrine/engine/volume"
 )
-
-// surfaceKey is all that a mesh depends on.
-type surfaceKey struct {
-	volume  *volume.Volume
-	level   float64
-	region  data.Box
-	backend string
-}
-
-// scene is all that a picture depends on.
-type scene struct {
-	surface    surfaceKey
-	camera     view.Camera
-	background color.NRGBA
-}
-
-func (s scene) forEngine() volume.Scene {
-	return volume.Scene{Camera: s.camera, Level: s.surface.level, Region: &s.surface.region, Background: s.background}
-}
 
 // outcome is what the status line says of a picture.
 type outcome struct {
@@ -41,29 +20,37 @@ type outcome struct {
 
 // painter holds the panel's GPU memory, and belongs to the engine's thread.
 type painter struct {
-	renderer   *volume.Renderer
-	probe      *volume.Renderer // of its own, as a pick may run in the middle of a picture
-	surface    *volume.Surface
-	extracted  surfaceKey
-	extraction time.Duration
+	// Drafts and picks have a renderer of their own, as they may run in the middle of an exact picture.
+	renderer, urgent *volume.Renderer
+	meshes           [volume.MostLevels]keptMesh
+	meshDrawing      time.Duration // of the last exact picture
+}
+
+// keptMesh is a surface that is extracted again only when its key changes.
+type keptMesh struct {
+	surface *volume.Surface
+	key     surfaceKey
+	took    time.Duration
 }
 
 func (p *painter) release() {
-	p.surface.Release()
+	p.keepMeshes(0)
 	p.renderer.Release()
-	p.probe.Release()
+	p.urgent.Release()
 }
 
-func (p *painter) on(dev *engine.Device) *volume.Renderer {
-	if p.renderer == nil {
-		p.renderer, p.probe = volume.NewRenderer(dev), volume.NewRenderer(dev)
+func (p *painter) keepMeshes(count int) {
+	for i := count; i < len(p.meshes); i++ {
+		p.meshes[i].surface.Release()
+		p.meshes[i] = keptMesh{}
 	}
-	return p.renderer
 }
 
-func (p *painter) picker(dev *engine.Device) *volume.Renderer {
-	p.on(dev)
-	return p.probe
+func (p *painter) on(dev *engine.Device) *painter {
+	if p.renderer == nil {
+		p.renderer, p.urgent = volume.NewRenderer(dev), volume.NewRenderer(dev)
+	}
+	return p
 }
 
 // timed runs GPU work to its end.
@@ -76,42 +63,85 @@ func timed(dev *engine.Device, work func() error) (time.Duration, error) {
 	return time.Since(start), err
 }
 
-func (p *painter) rayCast(ctx context.Context, dev *engine.Device, target *engine.Target, s scene) (note outcome, err error) {
-	note.drawing, err = timed(dev, func() error { return p.on(dev).RayCast(ctx, target, s.surface.volume, s.forEngine()) })
-	return note, err
-}
+// quickDrawing is the longest that a mesh may take to draw and still serve as a draft.
+const quickDrawing = 70 * time.Millisecond
 
-func (p *painter) mesh(ctx context.Context, dev *engine.Device, target *engine.Target, s scene) (note outcome, err error) {
-	if err := p.extract(ctx, dev, s.surface); err != nil {
-		return note, err
+// draft casts rays. As those know nothing of cleaning, a cleaned mesh is drawn instead if it is at hand and quick.
+func (p *painter) draft(ctx context.Context, dev *engine.Device, target *engine.Target, s scene) (outcome, error) {
+	ready := s.surface.shaping.Cleans() && p.meshDrawing < quickDrawing
+	for i, key := range s.surface.each() {
+		ready = ready && p.meshes[i].key == key
 	}
-	note = outcome{meshed: true, triangles: p.surface.Triangles, backend: p.surface.Backend(), extraction: p.extraction}
-	note.drawing, err = timed(dev, func() error { return p.on(dev).DrawSurface(ctx, target, p.surface, s.forEngine()) })
+	if ready {
+		return p.drawMeshes(ctx, dev, p.on(dev).urgent, target, s)
+	}
+	return rayCast(ctx, dev, p.on(dev).urgent, target, s)
+}
+
+func (p *painter) exact(ctx context.Context, dev *engine.Device, target *engine.Target, s scene) (outcome, error) {
+	if p.keepMeshes(s.surface.count); s.mode != volume.Surfaces {
+		return rayCast(ctx, dev, p.on(dev).renderer, target, s)
+	}
+	for i, key := range s.surface.each() {
+		if err := p.meshes[i].extract(ctx, dev, key); err != nil {
+			return outcome{}, err
+		}
+	}
+	note, err := p.drawMeshes(ctx, dev, p.on(dev).renderer, target, s)
+	if err == nil {
+		p.meshDrawing = note.drawing
+	}
 	return note, err
 }
 
-func (p *painter) extract(ctx context.Context, dev *engine.Device, key surfaceKey) error {
-	if p.extracted == key {
+func rayCast(ctx context.Context, dev *engine.Device, r *volume.Renderer, target *engine.Target, s scene) (note outcome, err error) {
+	note.drawing, err = timed(dev, func() error { return r.RayCast(ctx, target, s.surface.volume, s.forEngine()) })
+	return note, err
+}
+
+func (p *painter) drawMeshes(ctx context.Context, dev *engine.Device, r *volume.Renderer, target *engine.Target, s scene) (note outcome, err error) {
+	var surfaces []*volume.Surface
+	for _, m := range p.meshes[:s.surface.count] {
+		surfaces = append(surfaces, m.surface)
+		note = outcome{meshed: true, triangles: note.triangles + m.surface.Triangles, backend: m.surface.Backend(), extraction: note.extraction + m.took}
+	}
+	note.drawing, err = timed(dev, func() error { return r.DrawSurface(ctx, target, surfaces[0], s.forEngine(), surfaces[1:]...) })
+	return note, err
+}
+
+func (m *keptMesh) extract(ctx context.Context, dev *engine.Device, key surfaceKey) error {
+	if m.key == key {
 		return nil
 	}
+	m.key = surfaceKey{}
 	backend, err := feedback.ParseBackend(key.backend)
 	if err != nil {
 		backend = volume.ChooseBackend(dev)
 	}
-	if p.surface == nil || p.surface.Volume() != key.volume || p.surface.Backend() != backend {
-		p.surface.Release()
-		p.surface = volume.NewSurface(key.volume, backend)
+	if m.surface == nil || m.surface.Volume() != key.volume || m.surface.Backend() != backend {
+		m.surface.Release()
+		m.surface = volume.NewSurface(key.volume, backend)
 	}
-	p.extracted = surfaceKey{}
-	if p.extraction, err = timed(dev, func() error { return p.surface.Extract(ctx, key.level, &key.region) }); err == nil {
-		p.extracted = key
+	m.surface.Shaping = key.shaping
+	if m.took, err = timed(dev, func() error { return m.surface.Extract(ctx, key.level, &key.region) }); err == nil {
+		m.key = key
 	}
 	return err
 }
 
-func (p *painter) read(ctx context.Context, dev *engine.Device, key surfaceKey) (*data.Mesh, error) {
-	if err := p.extract(ctx, dev, key); err != nil {
-		return nil, err
-	}
-	return p.surface.Read(ctx)
+// read brings a level's mesh to the host. It may be called from any goroutine but the engine's.
+func (p *painter) read(ctx context.Context, gpu *engine.Worker, level int, key surfaceKey) (mesh *data.Mesh, err error) {
+	err = gpu.Do(ctx, func(ctx context.Context, dev *engine.Device) error {
+		kept := &p.meshes[level]
+		if kept.key != key {
+			kept = &keptMesh{}
+			defer func() { kept.surface.Release() }()
+		}
+		if err := kept.extract(ctx, dev, key); err != nil {
+			return err
+		}
+		mesh, err = kept.surface.Read(ctx)
+		return err
+	})
+	return mesh, err
 }

@@ -7,12 +7,12 @@ import (
 	"gioui.org/f32"
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
-	"gioui.org/unit"
 	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"vitrine/engine/data"
 	"vitrine/engine/view"
+	"vitrine/panels/kit/volumes"
 	"vitrine/panels/state"
 	"vitrine/theme"
 )
@@ -44,11 +44,7 @@ func (p *panel) setSpan(axis int, span [2]float64) {
 // axisName names a voxel axis by the world's directions at its two ends.
 func (p *panel) axisName(axis int) (name string, worldAxis int) {
 	step := p.volume.Axes().Col(axis)
-	for i := range step {
-		if math.Abs(step[i]) > math.Abs(step[worldAxis]) {
-			worldAxis = i
-		}
-	}
+	worldAxis = volumes.Dominant(step)
 	if !p.volume.Data.Oriented {
 		return p.volume.DirectionName(axis, true), worldAxis
 	}
@@ -56,7 +52,7 @@ func (p *panel) axisName(axis int) (name string, worldAxis int) {
 	return p.volume.DirectionName(worldAxis, !rising) + "–" + p.volume.DirectionName(worldAxis, rising), worldAxis
 }
 
-func (p *panel) regionSliders(nameWidth unit.Dp) (rows []layout.Widget) {
+func (p *panel) regionSliders() (rows []layout.Widget) {
 	th, region := p.env.Theme, p.volume.Now.Region
 	for axis, length := range p.volume.Data.Dims {
 		name, worldAxis := p.axisName(axis)

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"vitrine/engine/data"
+	"vitrine/panels/kit/volumes"
 )
 
 // plane is a family of slices: the volume's own planes that lie closest to a world plane.
@@ -31,7 +32,7 @@ func planeAcross(v *data.Volume, worldAxis int) plane {
 	}
 	voxelAxes := matchAxes(v.Affine)
 	along := func(direction mgl64.Vec3) mgl64.Vec3 {
-		step := v.Affine.Col(voxelAxes[dominant(direction)]).Vec3()
+		step := v.Affine.Col(voxelAxes[volumes.Dominant(direction)]).Vec3()
 		return step.Mul(math.Copysign(1/step.Len(), step.Dot(direction)))
 	}
 	right, up := along(wanted[0]), along(wanted[1])
@@ -51,16 +52,6 @@ func matchAxes(affine mgl64.Mat4) (best [3]int) {
 		}
 	}
 	return best
-}
-
-// dominant returns the axis that a direction runs most nearly along.
-func dominant(direction mgl64.Vec3) (axis int) {
-	for i := range direction {
-		if math.Abs(direction[i]) > math.Abs(direction[axis]) {
-			axis = i
-		}
-	}
-	return axis
 }
 
 // fittingHeight returns half the world height of a picture that just holds a whole slice.

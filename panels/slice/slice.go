@@ -58,11 +58,15 @@ type State struct {
 	Contour bool       `json:"contour"`
 }
 
-func initialState() State { return State{Zoom: 1, Smooth: true, Contour: true} }
+func (p *panel) initialState() State {
+	first := p.volume.First()
+	return State{Zoom: 1, Smooth: first == nil || !first.Labels, Contour: true}
+}
 
 type scene struct {
-	volume *volume.Volume
-	slice  volume.Slice
+	volume, detail, second *volume.Volume // the last two may be nil
+	slice                  volume.Slice
+	overlay                volume.Overlay
 }
 
 type panel struct {
@@ -79,19 +83,31 @@ type panel struct {
 	notches  float64 // scrolled, but not yet a whole slice
 	colorBar colorbar.Bar
 	tools    tools
+	second   second
 }
 
 func newPanel(env *panels.Env, worldAxis int) *panel {
-	p := &panel{env: env, volume: volumes.Of(env), own: panels.Own(env, initialState), worldAxis: worldAxis, area: theme.Area{Scrolls: true}}
-	p.plane = planeAcross(p.volume.Data, worldAxis)
+	p := &panel{env: env, volume: volumes.Of(env), worldAxis: worldAxis, area: theme.Area{Scrolls: true}}
+	p.own, p.plane = panels.Own(env, p.initialState), planeAcross(p.volume.Data, worldAxis)
 	p.viewport.Exact = func(ctx context.Context, dev *engine.Device, target *engine.Target, s scene) (struct{}, error) {
 		if p.renderer == nil {
 			p.renderer = volume.NewRenderer(dev)
 		}
-		return struct{}{}, p.renderer.DrawSlice(ctx, target, s.volume, s.slice)
+		return struct{}{}, s.draw(ctx, p.renderer, target)
 	}
 	env.OnEnd(func() { p.renderer.Release() })
 	return p
+}
+
+func (s scene) draw(ctx context.Context, r *volume.Renderer, target *engine.Target) error {
+	var parts []*volume.Volume
+	if s.detail != nil {
+		parts = append(parts, s.detail)
+	}
+	if err := r.DrawSlice(ctx, target, s.volume, s.slice, parts...); err != nil || s.second == nil {
+		return err
+	}
+	return r.DrawOverlay(ctx, target, s.second, s.slice, s.overlay)
 }
 
 func (p *panel) Layout(gtx layout.Context) {
@@ -108,7 +124,8 @@ func (p *panel) Layout(gtx layout.Context) {
 		p.volume.Now = p.volume.Shared.Get()
 	}
 	own, shared, m := p.own.Get(), p.volume.Now, p.mapping()
-	shown := p.viewport.Layout(gtx, p.env, space, scene{p.volume.GPU, volume.Slice{
+	second, overlay := p.updateSecond()
+	shown := p.viewport.Layout(gtx, p.env, space, scene{volume: p.volume.GPU, detail: p.volume.Detail, second: second, overlay: overlay, slice: volume.Slice{
 		Origin: m.origin, Right: m.right, Up: m.up, Window: shared.Window, ColorMap: shared.ColorMap,
 		Smooth: own.Smooth, Contour: own.Contour, Level: shared.Level, ContourWidth: float64(gtx.Metric.PxPerDp), Background: th.Viewport,
 	}})
@@ -118,6 +135,7 @@ func (p *panel) Layout(gtx layout.Context) {
 			p.drawCrosshair(gtx, mapping{space, s.Origin, s.Right, s.Up})
 		}
 		p.drawDirections(gtx)
+		p.drawMeasures(gtx, mapping{space, s.Origin, s.Right, s.Up})
 	}
 	p.colorBar.Layout(gtx, th, bar, shared.ColorMap, shared.Window)
 	th.ContextMenu(gtx, &p.tools.contextMenu, &p.area, p.Actions())
@@ -162,6 +180,8 @@ func (p *panel) handle(g theme.Gesture) {
 		if whole, p.notches = math.Modf(p.notches - float64(g.Delta.Y)); whole != 0 {
 			p.goTo(p.index() + whole)
 		}
+	case (g.Kind == theme.Press || g.Kind == theme.Drag) && primary && !shift && !ctrl && p.volume.Now.UseRuler:
+		p.volume.Shared.Change("Measure", func(s *state.Volume) { s.Ruler = []mgl64.Vec3{m.world(g.Start), m.world(g.Position)} })
 	case (g.Kind == theme.Press || g.Kind == theme.Drag) && primary && !shift && !ctrl:
 		p.moveCrosshair(p.volume.Index(m.world(g.Position)))
 	case g.Kind == theme.Drag && (g.Buttons == pointer.ButtonTertiary || primary && shift):

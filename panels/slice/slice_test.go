@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"path/filepath"
 	"testing"
 
 	"gioui.org/io/key"
@@ -61,5 +62,37 @@ func TestWindowAndColours(t *testing.T) {
 	u.DragWith(pointer.ButtonSecondary, 0, u.At(axial, 0.5, 0.5), u.At(axial, 0.7, 0.4))
 	if w := apptest.Stored[state.Volume](u, "volume").Window; w[1]-w[0] <= 10 || w[0]+w[1] >= 10 {
 		t.Errorf("a drag to the right and up left the window at %v", w)
+	}
+}
+
+func TestTheRulerMeasuresADrag(t *testing.T) {
+	u := apptest.StartOnBall(t)
+	u.Click("Ruler")
+	u.Drag(u.At(axial, 0.5, 0.25), u.At(axial, 0.5, 0.75))
+	ends := apptest.Stored[state.Volume](u, "volume").Ruler
+	if length := ends[0].Sub(ends[1]).Len(); math.Abs(length-1.08*12) > 0.2 { // the picture is a little higher than 24 voxels
+		t.Errorf("half the picture's height measures %g", length)
+	}
+	u.Expect(format.Number(ends[0].Sub(ends[1]).Len())+" voxels", "5 voxels")
+}
+
+func TestASecondVolumeLiesOverTheSlices(t *testing.T) {
+	small := filepath.Join(t.TempDir(), "small.npy")
+	apptest.WriteBall(t, small, 18)
+	u := apptest.Start(t, small)
+	large := filepath.Join(t.TempDir(), "large.npy")
+	apptest.WriteBall(t, large, 24)
+	u.Drop(large)
+	u.Click("Window and colours", "Overlaid volume", "small.npy")
+	u.Press("Esc")
+	picture := u.Look("slice-overlay")
+	within, beside := u.At(axial, 0.45, 0.38), u.At(axial, 0.65, 0.8)
+	if a, b := picture.RGBAAt(within.X, within.Y), picture.RGBAAt(beside.X, beside.Y); a.R <= a.B || b.R != b.B {
+		t.Errorf("the slice is %v within the overlay and %v beside it", a, b)
+	}
+	u.CloseDataset(u.Datasets()[0].ID)
+	u.Wait()
+	if c := u.Look("slice-overlay-closed").RGBAAt(within.X, within.Y); c.R != c.B {
+		t.Errorf("the closed overlay left %v", c)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"vitrine/engine/view"
-	"vitrine/panels/state"
 	"vitrine/theme"
 )
 
@@ -33,18 +32,12 @@ func (p *panel) Tools() layout.Widget {
 func (p *panel) displayForm(gtx layout.Context) layout.Dimensions {
 	const nameWidth = 56
 	th, t, shared := p.env.Theme, &p.tools, p.volume.Now
-	colorMaps := theme.Choices(view.ColorMaps(), shared.ColorMap, func(name string) {
-		p.volume.Shared.Change("Choose a colour map", func(s *state.Volume) { s.ColorMap = name })
-	})
-	return theme.Column(theme.Gap,
-		th.Labelled("Window", nameWidth, th.RangeSlider(&t.window, p.volume.ValueScale("Window"), shared.Window, p.setWindow)),
+	colorMaps := theme.Choices(view.ColorMaps(), shared.ColorMap, p.volume.SetColorMap)
+	return theme.Column(theme.Gap, append([]layout.Widget{
+		th.Labelled("Window", nameWidth, th.RangeSlider(&t.window, p.volume.ValueScale("Window"), shared.Window, p.volume.SetWindow)),
 		th.Labelled("Colours", nameWidth, theme.Spread(nil, th.Select(&t.colorMap, "Colour map", shared.ColorMap, colorMaps), th.Button(&t.reset, p.resetAction()))),
 		theme.Row(th.Checkbox(&t.contour, p.contourAction()), th.Checkbox(&t.smooth, p.smoothAction())),
-	)(gtx)
-}
-
-func (p *panel) setWindow(window [2]float64) {
-	p.volume.Shared.Change("Set the window", func(s *state.Volume) { s.Window = window })
+	}, p.secondRows(nameWidth)...)...)(gtx)
 }
 
 func (p *panel) Actions() []theme.Action {
@@ -53,7 +46,7 @@ func (p *panel) Actions() []theme.Action {
 	}
 	const zoomStep = 1.5
 	return []theme.Action{
-		p.fitAction(), p.resetAction(), p.contourAction(), p.smoothAction(), {},
+		p.fitAction(), p.resetAction(), p.contourAction(), p.smoothAction(), p.volume.RulerAction(), {},
 		{Name: "Next slice", Shortcut: "Up", Do: func() { p.goTo(p.index() + 1) }},
 		{Name: "Previous slice", Shortcut: "Down", Do: func() { p.goTo(p.index() - 1) }},
 		{Name: "Zoom in", Shortcut: "=", Do: func() { p.zoom(zoomStep, mgl64.Vec3{}) }},
@@ -68,7 +61,7 @@ func (p *panel) fitAction() theme.Action {
 }
 
 func (p *panel) resetAction() theme.Action {
-	return theme.Action{Name: "Reset the window", Shortcut: "W", Do: func() { p.setWindow(p.volume.GPU.DefaultWindow) }}
+	return theme.Action{Name: "Reset the window", Shortcut: "W", Do: func() { p.volume.SetWindow(p.volume.GPU.DefaultWindow) }}
 }
 
 func (p *panel) contourAction() theme.Action {

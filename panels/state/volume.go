@@ -13,7 +13,20 @@ type Volume struct {
 	Window    [2]float64 `json:"window"`
 	ColorMap  string     `json:"color_map"`
 	Crosshair mgl64.Vec3 `json:"crosshair"` // in world coordinates
-	// Region is a box of voxel indexes that the surface is cut to while UseRegion is set.
+	// Region is a box of voxel indexes that the 3D view is cut to while UseRegion is set.
 	Region    data.Box `json:"region"`
 	UseRegion bool     `json:"use_region"`
+	// Ruler holds the ends that have been placed, in world coordinates. While UseRuler is set, the mouse places them.
+	Ruler    []mgl64.Vec3 `json:"ruler,omitempty"`
+	UseRuler bool         `json:"use_ruler,omitempty"`
+	Overlay  Overlay      `json:"overlay,omitzero"`
+}
+
+// Overlay is a second volume, shown over the slices. What is nil follows from its values.
+type Overlay struct {
+	Dataset  string      `json:"dataset"` // its ID; "" is none
+	Opacity  float64     `json:"opacity"`
+	Labels   *bool       `json:"labels,omitempty"`
+	Window   *[2]float64 `json:"window,omitempty"`
+	ColorMap string      `json:"color_map"`
 }

@@ -3,6 +3,7 @@ package volumes
 
 import (
 	"context"
+	"math"
 
 	"gioui.org/layout"
 	"github.com/go-gl/mathgl/mgl64"
@@ -24,37 +25,55 @@ var Shows = []data.Kind{data.KindVolume}
 type View struct {
 	Data *data.Volume
 	// GPU is nil until the first frame is uploaded. Update renews it and Now.
-	GPU    *volume.Volume
+	GPU *volume.Volume
+	// Detail is nil unless GPU is reduced and there is a region; then it holds that at a finer resolution.
+	Detail *volume.Volume
 	Shared state.Value[state.Volume]
 	Now    state.Volume
 
-	env    *panels.Env
-	upload *upload
+	env     *panels.Env
+	dataset *panels.Dataset
+	upload  *upload
 }
 
 type upload struct {
 	panels.Async[int, *volume.Volume]
-	first    *volume.Volume // gives the defaults, which must not move with the frame
+	first    *volume.Volume
 	reported error
+
+	detail     panels.Async[detailKey, *volume.Volume]
+	detailHeld detailKey
+	detailUsed bool
 }
 
 // Of returns the view of a panel's dataset.
-func Of(env *panels.Env) *View {
-	v := &View{Data: env.Dataset.Data.(*data.Volume), env: env}
-	v.upload = panels.Keep(env.Dataset.Scope, func() *upload {
-		return &upload{Async: panels.Async[int, *volume.Volume]{Discard: (*volume.Volume).Release}}
+func Of(env *panels.Env) *View { return OfDataset(env, env.Dataset) }
+
+// OfDataset returns a panel's view of any volume that is open.
+func OfDataset(env *panels.Env, dataset *panels.Dataset) *View {
+	v := &View{Data: dataset.Data.(*data.Volume), env: env, dataset: dataset}
+	v.upload = panels.Keep(dataset.Scope, func() *upload {
+		u := &upload{}
+		u.Discard, u.detail.Discard = (*volume.Volume).Release, (*volume.Volume).Release
+		return u
 	})
-	v.Shared = panels.Shared(env, "volume", v.initial)
+	v.Shared = state.Value[state.Volume]{Store: env.Store(), Key: state.Key(dataset.ID, "volume"), Initial: v.initial}
 	return v
 }
+
+// First returns the frame that was uploaded first, for defaults that must not move with the frame. It may have left the GPU.
+func (v *View) First() *volume.Volume { return v.upload.first }
 
 func (v *View) initial() state.Volume {
 	var middle mgl64.Vec3
 	for axis, length := range v.Data.Dims {
 		middle[axis] = float64(length / 2)
 	}
+	// A body's midline runs through gaps, such as that between the hemispheres.
+	across := Dominant(v.Axes().Row(0))
+	middle[across] += float64(min(v.Data.Dims[across]/32, 8))
 	s := state.Volume{ColorMap: view.ColorMaps()[0], Crosshair: v.World(middle), Region: v.Data.Extent()}
-	if first := v.upload.first; first != nil {
+	if first := v.First(); first != nil {
 		s.Level, s.Window = first.DefaultLevel, first.DefaultWindow
 	}
 	return s
@@ -62,25 +81,62 @@ func (v *View) initial() state.Volume {
 
 // Update starts a frame. Until the volume is on the GPU, it fills the panel with the reason and returns false.
 func (v *View) Update(gtx layout.Context) bool {
+	why := "Sending the volume to the GPU…"
+	if err := v.Refresh(); err != nil {
+		why = err.Error()
+	}
+	if v.GPU == nil {
+		v.env.Theme.Empty(why)(gtx)
+		return false
+	}
+	v.updateDetail()
+	return true
+}
+
+// Refresh renews GPU and Now. An error is shown to the user the first time.
+func (v *View) Refresh() error {
 	frame := min(max(v.Shared.Get().Frame, 0), v.Data.Frames-1)
-	uploaded := v.upload.OnGPU(v.env.Dataset.Scope, frame, func(ctx context.Context, dev *engine.Device) (*volume.Volume, error) {
+	uploaded := v.upload.OnGPU(v.dataset.Scope, frame, func(ctx context.Context, dev *engine.Device) (*volume.Volume, error) {
 		return volume.Upload(ctx, dev, v.Data, frame)
 	})
 	if v.GPU = uploaded.Value; v.upload.first == nil {
 		v.upload.first = v.GPU
 	}
-	v.Now = v.Shared.Get()
-	why := "Sending the volume to the GPU…"
-	if uploaded.Err != nil {
-		why = uploaded.Err.Error()
-		if v.upload.reported == nil {
-			v.env.Fail(uploaded.Err)
+	if uploaded.Err != nil && v.upload.reported == nil {
+		v.env.Fail(uploaded.Err)
+	}
+	v.Now, v.upload.reported = v.Shared.Get(), uploaded.Err
+	return uploaded.Err
+}
+
+// SetWindow sets the values at the ends of the colour map.
+func (v *View) SetWindow(window [2]float64) {
+	v.Shared.Change("Set the window", func(s *state.Volume) { s.Window = window })
+}
+
+// SetColorMap chooses one of view.ColorMaps.
+func (v *View) SetColorMap(name string) {
+	v.Shared.Change("Choose a colour map", func(s *state.Volume) { s.ColorMap = name })
+}
+
+// Dominant returns the axis that a direction runs most nearly along.
+func Dominant(direction mgl64.Vec3) (axis int) {
+	for i := range direction {
+		if math.Abs(direction[i]) > math.Abs(direction[axis]) {
+			axis = i
 		}
 	}
-	if v.upload.reported = uploaded.Err; v.GPU == nil {
-		v.env.Theme.Empty(why)(gtx)
+	return axis
+}
+
+// Voxel returns the voxel at a place, and whether there is one.
+func (v *View) Voxel(world mgl64.Vec3) (voxel [3]int, inside bool) {
+	inside = true
+	for axis, index := range v.Index(world) {
+		voxel[axis] = int(math.Round(index))
+		inside = inside && voxel[axis] >= 0 && voxel[axis] < v.Data.Dims[axis]
 	}
-	return v.GPU != nil
+	return voxel, inside
 }
 
 // World returns the place of a voxel index.
