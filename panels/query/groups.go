@@ -77,7 +77,8 @@ func (p *panel) keyCard(id string, key query.Expr, replace func(...query.Expr)) 
 	if value, width, binned := tables.BinOf(key); binned {
 		subject, bins = value, theme.Widgets(p.th.Label("by").Dim().Layout, p.th.NumberField(p.inputs.Of(id), id+" bin width", width, func(width float64) {
 			if width > 0 {
-				replace(value.Bin(tables.Decimal(width)).As(key.Alias))
+				f, _ := fieldFor(p.fields, value)
+				replace(tables.InBins(value, f.typ, width).As(key.Alias))
 			}
 		}))
 	} else if value, unit, truncated := tables.TruncationOf(key); truncated {

@@ -1,10 +1,12 @@
 package tables
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"vitrine/engine/data"
 	"vitrine/engine/query"
 )
 
@@ -100,12 +102,28 @@ func Title(e query.Expr) string {
 	return e.String()
 }
 
-// BinOf takes apart floor(value / width) * width.
+// InBins rounds a value down to a multiple of a width. As 0.3 / 0.1 is just under 3, the quotient by a width
+// that no float holds is first rounded to the digits that the value's type can vouch for.
+func InBins(value query.Expr, typ data.ColumnType, width float64) query.Expr {
+	if math.Mod(width, 1.0/1024) == 0 {
+		return value.Bin(Decimal(width))
+	}
+	digits := 9
+	if typ.Base == data.ColFloat32 {
+		digits = 4
+	}
+	return query.Call("floor", query.Call("round", value.Div(Decimal(width)), digits)).Mul(Decimal(width))
+}
+
+// BinOf takes apart floor(value / width) * width, and what else InBins makes.
 func BinOf(key query.Expr) (value query.Expr, width float64, ok bool) {
 	if key.Op != query.OpMul || key.Args[0].Op != query.OpCall || key.Args[0].Name != "floor" || len(key.Args[0].Args) != 1 {
 		return value, 0, false
 	}
 	quotient := key.Args[0].Args[0]
+	if quotient.Op == query.OpCall && quotient.Name == "round" && len(quotient.Args) == 2 {
+		quotient = quotient.Args[0]
+	}
 	if quotient.Op != query.OpDiv || quotient.Args[1].String() != key.Args[1].String() {
 		return value, 0, false
 	}
@@ -138,6 +156,9 @@ func NumberOf(e query.Expr) (float64, bool) {
 
 // Decimal returns the literal that spells a number shortest.
 func Decimal(value float64) query.Expr {
+	if value == math.Trunc(value) && math.Abs(value) <= 1<<53 { // such as a time in microseconds, which has 16 digits
+		return query.Lit(query.Number(strconv.FormatInt(int64(value), 10)))
+	}
 	return query.Lit(query.Number(strconv.FormatFloat(value, 'g', 15, 64)))
 }
 

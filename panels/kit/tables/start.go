@@ -121,5 +121,5 @@ func Binned(value query.Expr, name string, typ data.ColumnType, span float64) qu
 	if typ.IsInteger() {
 		width = max(width, 1)
 	}
-	return value.Bin(Decimal(width)).As(name + "_bin")
+	return InBins(value, typ, width).As(name + "_bin")
 }
