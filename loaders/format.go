@@ -42,6 +42,7 @@ type Match int
 const (
 	No        Match = iota
 	IfAsked         // readable only when Options.As names the format's kind
+	IfNamed         // readable when the user names the file itself, and not its folder
 	Plausible       // nothing speaks against it, as for delimited text
 	Signature       // the content identifies it
 	Refined         // a special case of another format's signature
@@ -76,11 +77,13 @@ var formats []*Format
 func Register(format Format) { formats = append(formats, &format) }
 
 // identify returns the format that is surest of src, or nil.
-func identify(src *Source, as data.Kind) *Format {
+func identify(src *Source, as data.Kind, named bool) *Format {
 	var best *Format
-	sureness := IfAsked
+	sureness := IfNamed
 	if as != "" {
 		sureness = No
+	} else if named {
+		sureness = IfAsked
 	}
 	for _, format := range formats {
 		if as != "" && format.Kind != as {

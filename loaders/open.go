@@ -79,7 +79,7 @@ func (g *gatherer) add(path string, depth int) error {
 	if err != nil {
 		return err
 	}
-	format := identify(src, g.as)
+	format := identify(src, g.as, depth == folderDepth)
 	switch {
 	case format != nil:
 		g.join(format, src)

@@ -1,4 +1,4 @@
-// Package json reads JSON records: an array of objects, or one object a line.
+// Package json reads JSON records: an array of objects, one object a line, or a table inside one object.
 package json
 
 import (
@@ -36,6 +36,9 @@ func match(src *loaders.Source) loaders.Match {
 	if records.Match(head) || anyObject.Match(head) && (extension == ".jsonl" || extension == ".ndjson") {
 		return loaders.Signature
 	}
+	if extension == ".json" { // in a folder, it is more often settings or a scan's sidecar
+		return loaders.IfNamed
+	}
 	return loaders.No
 }
 
@@ -48,6 +51,11 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 	plain, parsed := filepath.Join(scratch, "records.json"), filepath.Join(scratch, "records.parquet")
 	if err := stage(progress.Span(ctx, 0, 0.2), sources[0], opts, plain); err != nil {
 		return nil, err
+	}
+	if head, _ := content.Head(sources[0], opts.Encoding, 1<<10); anyObject.Match(head) && content.Extension(sources[0].Path) == ".json" {
+		if err := unwrap(plain, opts); err != nil {
+			return nil, err
+		}
 	}
 	if err := parse(ctx, plain, parsed); err != nil {
 		return nil, err

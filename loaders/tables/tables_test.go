@@ -142,9 +142,30 @@ func TestJSONRecords(t *testing.T) {
 			t.Error(got)
 		}
 	}
-	for text, want := range map[string]string{`[{"d": "01/02/2024"}]`: "--date-order", `[{"a": 1}, {"a": ]`: "Malformed JSON", `{"version": 1}`: "no format"} {
+	for text, want := range map[string]string{`[{"d": "01/02/2024"}]`: "--date-order", `[{"a": 1}, {"a": ]`: "Malformed JSON", `{"version": 1}`: "holds no table",
+		`{"ann": {"age": 1}, "bob": {"age": 2}}`: "holds no table", `{"a": [1], "b": [1, 2]}`: "holds no table", `{"a": [{"n": 1}], "b": [{"n": 2}]}`: "--array",
+	} {
 		if _, err := loaders.Open(t.Context(), loaders.Options{}, save(t, "t.json", []byte(text))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v", text, err)
+		}
+	}
+}
+
+func TestJSONTablesInsideOneObject(t *testing.T) {
+	const plain = "n:int64=9007199254740993|~ a:text=x|y"
+	for text, want := range map[string]string{
+		`{"count": 2, "data": [{"n": 9007199254740993, "a": "x"}, {"a": "y"}], "next": null}`:      plain,
+		`{"n": [9007199254740993, null], "a": ["x", "y"]}`:                                         plain,
+		`{"columns": ["n", "a"], "data": [[9007199254740993, "x"], [null, "y"]]}`:                  plain,
+		`{"columns": ["n", "a"], "index": [3, 7], "data": [[9007199254740993, "x"], [null, "y"]]}`: "index:int64=3|7 " + plain,
+		`{"n": {"3": 9007199254740993, "7": null}, "a": {"3": "x", "7": "y"}}`:                     "index:int64=3|7 " + plain,
+	} {
+		path := save(t, "t.json", []byte(text))
+		if got := spell(read(t, path)); got != want {
+			t.Errorf("%s gives %s", text, got)
+		}
+		if _, err := loaders.Open(t.Context(), loaders.Options{}, filepath.Dir(path)); err == nil {
+			t.Errorf("%s is not passed over in a folder", text)
 		}
 	}
 }
