@@ -2,6 +2,7 @@ package numpy
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -73,7 +74,7 @@ func listMembers(files []*zip.File) ([]member, error) {
 			return nil, fmt.Errorf("array %q: %w", name, err)
 		}
 		h, err := readHeader(content)
-		if err := errors.Join(err, content.Close()); err != nil {
+		if err := cmp.Or(err, content.Close()); err != nil {
 			return nil, fmt.Errorf("array %q: %w", name, err)
 		}
 		members = append(members, member{name, file, h})

@@ -17,6 +17,9 @@ func (s *scanner) skip(prefix string) bool {
 	return found
 }
 
+// skipSpace also takes the spaces that do not break, which Java, JavaScript and macOS put before AM and PM.
+func (s *scanner) skipSpace() bool { return s.skip(" ") || s.skip("\u202f") || s.skip("\u00a0") }
+
 func (s *scanner) require(ok bool) { s.failed = s.failed || !ok }
 
 // number takes from least to most digits.
@@ -132,7 +135,7 @@ func (s *scanner) clock() time.Duration {
 			}
 		}
 	}
-	s.skip(" ")
+	s.skipSpace()
 	if len(s.text) >= 2 && s.text[1]|0x20 == 'm' && (s.text[0]|0x20 == 'a' || s.text[0]|0x20 == 'p') {
 		s.require(hour >= 1 && hour <= 12)
 		if hour %= 12; s.text[0]|0x20 == 'p' {
@@ -146,7 +149,7 @@ func (s *scanner) clock() time.Duration {
 
 // zone takes what may follow a time, and returns how far that time is ahead of UTC.
 func (s *scanner) zone() time.Duration {
-	s.skip(" ")
+	s.skipSpace()
 	_ = s.skip("UTC") || s.skip("Z") || s.skip("GMT")
 	sign := time.Minute
 	if s.skip("-") {
@@ -177,7 +180,7 @@ func stampReader(order dateOrder, tick time.Duration) func(string) (cell, bool) 
 		s := scanner{text: text}
 		days := s.date(order)
 		var clock time.Duration
-		if s.skip(" ") || s.skip("T") || s.skip(", ") {
+		if s.skipSpace() || s.skip("T") || s.skip(", ") {
 			clock = s.clock()
 			clock -= s.zone()
 		}

@@ -133,7 +133,10 @@ func (f *File) findHeader(records []record) error {
 	if err != nil {
 		return err
 	}
-	f.name(records[:rows], s)
+	f.name(records[:rows])
+	if rows > 0 && len(f.Names) == s.width-1 && f.hasRowNames(records[rows:], s) {
+		f.Names = slices.Insert(f.Names, 0, "")
+	}
 	if f.skip = records[0].index; rows > 0 {
 		f.skip = records[rows-1].index + 1
 	}
@@ -211,7 +214,7 @@ func (s shape) isUnits(r, header record) bool {
 }
 
 // name sets the columns' names, joining those of several header rows.
-func (f *File) name(header []record, s shape) {
+func (f *File) name(header []record) {
 	for _, r := range header {
 		if integers(r) == nil { // a row may equal a header of numbers
 			f.header = r.fields
@@ -221,9 +224,20 @@ func (f *File) name(header []record, s shape) {
 			f.Names[column] = strings.TrimSpace(f.Names[column] + " " + field)
 		}
 	}
-	if len(header) > 0 && len(f.Names) == s.width-1 && s.width > 2 && s.isTyped() && s.classes[s.width-1] > cells.Word {
-		f.Names = slices.Insert(f.Names, 0, "")
+}
+
+// hasRowNames tells R's row names, which the header leaves out, from a delimiter at the end of each row or inside its last text.
+func (f *File) hasRowNames(rows []record, s shape) bool {
+	if s.width > 2 && s.classes[s.width-1] > cells.Word {
+		return true
 	}
+	names, endsFilled := map[string]bool{}, false
+	for _, r := range rows {
+		if len(r.fields) == s.width {
+			names[r.fields[0]], endsFilled = true, endsFilled || r.fields[s.width-1] != ""
+		}
+	}
+	return (f.delimiter == '\t' || f.delimiter == ' ') && s.width > 2 && len(rows) > 1 && len(names) == len(rows) && endsFilled
 }
 
 func (f *File) askSkip(headers ...record) error {
