@@ -33,6 +33,7 @@ func onCanvas(workload func(context.Context, *bench, *replay.Log, *replay.Canvas
 		if err != nil {
 			return err
 		}
+		debug.FreeOSMemory() // the import's garbage is not the playback's
 		canvas := log.NewCanvas()
 		canvas.Blank = log.Events.Palette[0] // the peers' canvas starts at index 0
 		return workload(ctx, b, log, canvas)
@@ -107,7 +108,6 @@ func benchPlay(ctx context.Context, b *bench, log *replay.Log, canvas *replay.Ca
 	show := func(ms int64) error {
 		return errors.Join(canvas.Seek(ctx, ms, replay.Colors), canvas.Draw(ctx, target, window), b.dev.Finish())
 	}
-	debug.FreeOSMemory() // the import's garbage is not the playback's
 	for _, speed := range []int64{10_000, 30_000, 1_000_000, -30_000} {
 		length := events.End() - events.Start + 1
 		at := func(frame int64) int64 { return events.Start + ((length/2+frame*speed*1000/60)%length+length)%length }
