@@ -96,8 +96,8 @@ func (th *Theme) drawCurve(gtx layout.Context, plot image.Rectangle, knots []Kno
 		path.Close()
 		under := clip.Outline{Path: path.End()}.Op().Push(gtx.Ops)
 		paint.LinearGradientOp{
-			Stop1: f32.Pt(from.X, 0), Color1: Alpha(knot.Color, 0.3),
-			Stop2: f32.Pt(to.X+1, 0), Color2: Alpha(knots[min(i+1, len(knots)-1)].Color, 0.3),
+			Stop1: f32.Pt(from.X, 0), Color1: Alpha(knot.Color, 0.1),
+			Stop2: f32.Pt(to.X+1, 0), Color2: Alpha(knots[min(i+1, len(knots)-1)].Color, 0.1),
 		}.Add(gtx.Ops)
 		paint.PaintOp{}.Add(gtx.Ops)
 		under.Pop()

@@ -13,7 +13,7 @@ func (p Plane) cuts() bool { return p.Normal != mgl64.Vec3{} }
 // inVoxels returns the plane as field.glsl has it, with distances in voxels.
 func (p Plane) inVoxels(affine mgl64.Mat4) mgl64.Vec4 {
 	if !p.cuts() {
-		return mgl64.Vec4{0, 0, 0, -1}
+		return mgl64.Vec4{0, 0, 0, -1e6} // far from everywhere
 	}
 	plane := affine.Transpose().Mul4x1(p.Normal.Vec4(-p.Offset))
 	return plane.Mul(1 / plane.Vec3().Len())

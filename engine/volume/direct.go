@@ -10,6 +10,7 @@ import (
 
 	"vitrine/engine"
 	"vitrine/engine/data"
+	"vitrine/engine/view"
 )
 
 // Mode is a way to show a volume in 3D.
@@ -22,9 +23,10 @@ const (
 	Maximum  Mode = "maximum" // the greatest value along each ray, by the window and the colour map
 )
 
-// Planes are three slices along the voxel axes, shown in 3D by the scene's window and colour map. Nothing clips them.
+// Planes are three slices along the voxel axes, shown in 3D by the scene's colour map. Nothing clips them.
 type Planes struct {
 	Crossing  mgl64.Vec3 // in the world
+	Window    [2]float64
 	RimColors [3]color.NRGBA
 }
 
@@ -33,7 +35,7 @@ func (r *Renderer) drawPlanes(ctx context.Context, planes **engine.Target, like 
 	if err := r.dev.Retarget(planes, engine.TargetDesc{Width: like.Width, Height: like.Height, Format: engine.RGBA32F}); err != nil {
 		return err
 	}
-	args, err := r.windowArgs(volume, scene.Window, scene.ColorMap, scene.Window[0], volume.lattice(scene.Region))
+	args, err := r.windowArgs(volume, scene.Planes.Window, scene.ColorMap, scene.Planes.Window[0], volume.lattice(scene.Region))
 	if err != nil {
 		return err
 	}
@@ -76,8 +78,21 @@ func (r *Renderer) gather(ctx context.Context, target *engine.Target, volume *Vo
 		defines["PLANES"], args["planes"] = 1, r.rays.planes.Color
 	}
 	maps.Copy(args, s.rayArgs(volume, scene.Clip))
+	args["stride"] = sampleStride(volume, scene, target.Height)
 	args["transfer"], args["visible"], args["background"] = r.transfer.texture, r.transfer.visible, rgba(scene.Background, color.Black)
 	return r.paint(ctx, "volume/direct.comp", defines, target, args)
+}
+
+// sampleStride is the distance between a ray's samples in voxels. It grows once pixels are wider than voxels.
+func sampleStride(volume *Volume, scene Scene, height int) float64 {
+	pixel := 2 * view.Lens * scene.Camera.Distance / float64(height) / slices.Max(volume.Data.Spacing[:])
+	if height == 1 { // a pick
+		pixel = 1
+	}
+	if scene.Coarse {
+		return 0.7 * mgl64.Clamp(pixel, 2, 4)
+	}
+	return 0.7 * mgl64.Clamp(pixel, 1, 4)
 }
 
 // transferTable is the last used transfer function, on the GPU.
@@ -95,7 +110,7 @@ func (t *transferTable) load(dev *engine.Device, stops Transfer) (err error) {
 		return nil
 	}
 	if t.texture == nil {
-		if t.texture, err = dev.NewTexture(engine.TextureDesc{Width: transferEntries, Height: 1, Format: engine.RGBA32F, Smooth: true}); err != nil {
+		if t.texture, err = dev.NewTexture(engine.TextureDesc{Width: transferEntries, Height: 1, Format: engine.RGBA32F}); err != nil {
 			return err
 		}
 	}

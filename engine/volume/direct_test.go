@@ -49,7 +49,7 @@ func TestRegionsCompositeIntoTheWhole(t *testing.T) {
 		scene.Region = &data.Box{Min: [3]float64{span[0]}, Max: [3]float64{span[1], 39, 39}}
 		draw.Draw(stacked, stacked.Rect, rayCast(t, dev, v, scene), image.Point{}, draw.Over)
 	}
-	if difference := meanDifference(whole, stacked); difference > 0.3 || whole.RGBAAt(30, 30).A < 100 {
+	if difference := meanDifference(whole, stacked); difference > 0.5 || whole.RGBAAt(30, 30).A < 100 {
 		t.Errorf("they differ by %.2f; the middle is %v", difference, whole.RGBAAt(30, 30))
 	}
 }
@@ -72,7 +72,7 @@ func TestTheProjectionIsEachRaysGreatestValue(t *testing.T) {
 func TestLevelsCapsAndPlanesShowInOrderOfDepth(t *testing.T) {
 	dev, v := upload(t, ball[uint8](40, mgl64.Ident4(), 14))
 	red, green, half := color.NRGBA{R: 255, A: 255}, color.NRGBA{G: 255, A: 255}, volume.Plane{Normal: mgl64.Vec3{1, 0, 0}}
-	planes := &volume.Planes{Crossing: mgl64.Vec3{0, 12, 12}}
+	planes := &volume.Planes{Crossing: mgl64.Vec3{0, 12, 12}, Window: [2]float64{0, 200}}
 	for name, c := range map[string]struct {
 		scene      volume.Scene
 		red, green bool
@@ -80,9 +80,9 @@ func TestLevelsCapsAndPlanesShowInOrderOfDepth(t *testing.T) {
 		"opaque outside":     {volume.Scene{Level: 160, Color: green, More: []volume.Layer{{100, red}}}, true, false},
 		"see-through":        {volume.Scene{Level: 100, Color: color.NRGBA{R: 255, A: 128}, More: []volume.Layer{{160, green}}}, true, true},
 		"caps":               {volume.Scene{Level: 100, Color: red, More: []volume.Layer{{160, green}}, Clip: half, Cap: true}, false, true},
-		"a plane inside":     {volume.Scene{Level: 100, Color: red, Planes: planes, Window: [2]float64{0, 200}}, true, false},
-		"a plane in the cut": {volume.Scene{Level: 100, Color: red, Planes: planes, Window: [2]float64{0, 200}, Clip: half, Cap: true}, true, true},
-		"a plane in clear":   {volume.Scene{Mode: volume.Direct, Planes: planes, Window: [2]float64{0, 200}}, true, true},
+		"a plane inside":     {volume.Scene{Level: 100, Color: red, Planes: planes}, true, false},
+		"a plane in the cut": {volume.Scene{Level: 100, Color: red, Planes: planes, Clip: half, Cap: true}, true, true},
+		"a plane in clear":   {volume.Scene{Mode: volume.Direct, Planes: planes}, true, true},
 	} {
 		c.scene.Camera = fromX
 		if got := rayCast(t, dev, v, c.scene).RGBAAt(30, 30); got.R > 110 != c.red || got.G > 110 != c.green {

@@ -29,8 +29,9 @@ type Scene struct {
 	// More are further surfaces, up to MostLevels in all. Of a see-through one, the nearest sheet shows.
 	More []Layer
 
-	Transfer Transfer
-	Window   [2]float64
+	Transfer Transfer   // for the Direct mode
+	Window   [2]float64 // for the Maximum mode
+	Coarse   bool       // in those two, take fewer samples
 	ColorMap string
 	Planes   *Planes
 }
@@ -198,7 +199,12 @@ func (r *Renderer) paint(ctx context.Context, shader string, defines map[string]
 	}
 	args := engine.Args{"picture": target.Color, "pictureSize": target.Size()}
 	maps.Copy(args, inputs)
-	return r.dev.InPieces(ctx, r.pace(fmt.Sprint(shader, defines), 1), engine.Groups(target.Height, tile), func(first, count int) error {
+	// On a GPU a piece lasts as long as its longest ray, however few its rows, so thin pieces would only add up.
+	rows := 48
+	if r.dev.Info.Software {
+		rows = 1
+	}
+	return r.dev.InPieces(ctx, r.pace(fmt.Sprint(shader, defines), rows), engine.Groups(target.Height, tile), func(first, count int) error {
 		args["firstRow"] = first * tile
 		return program.Dispatch(engine.Groups(target.Width, tile), count, 1, args)
 	})

@@ -44,7 +44,7 @@ func (s Stop) NRGBA() color.NRGBA {
 	return color.NRGBA{R: s.Color[0], G: s.Color[1], B: s.Color[2], A: 255}
 }
 
-const transferEntries = 1024
+const transferEntries = 4096
 
 // span returns the values of the first stop and the last, kept apart.
 func (t Transfer) span() [2]float64 {
@@ -72,7 +72,7 @@ func (t Transfer) table() (entries [][4]float32, visible [2]float64) {
 	}
 	visible[0] = max(visible[0], 0)
 	if entries[0][3] == 0 {
-		visible[0] = max(visible[0], 1e-6) // a background at the first stop is empty space
+		visible[0] = max(visible[0], 0.5/transferEntries) // a background at the first stop is empty space
 	}
 	return entries, visible
 }
@@ -99,7 +99,7 @@ func (v *Volume) Presets() []Preset {
 	below := min(max(level-v.DefaultWindow[0], 0), above)
 	relative := func(x float64) float64 { return roundWithin(level+max(x, 0)*above+min(x, 0)*below, above) }
 	presets := []Preset{
-		{"Automatic", Transfer{{relative(-0.2), flesh, 0}, {relative(0.25), skin, 0.55}, {relative(1), white, 0.95}}},
+		{"Automatic", Transfer{{relative(-0.2), flesh, 0}, {relative(0.2), skin, 0.9}, {relative(1), white, 0.99}}},
 		{"CT bone", Transfer{{140, flesh, 0}, {320, skin, 0.6}, {700, bone, 0.97}, {1500, white, 0.99}}},
 		{"CT vessels and bone", Transfer{{90, blood, 0}, {180, blood, 0.55}, {330, skin, 0.85}, {600, bone, 0.97}}},
 		{"CT soft tissue", Transfer{{-500, skin, 0}, {-250, skin, 0.06}, {-60, skin, 0}, {10, blood, 0}, {70, blood, 0.3}, {200, flesh, 0.7}, {450, bone, 0.97}}},

@@ -11,8 +11,8 @@ uniform Brick brick0, brick1, brick2, brick3, brick4, brick5, brick6, brick7;
 uniform ivec3 brickCounts, brickStep;
 
 // An array of samplers may not be indexed by what differs between invocations.
-#define TRY(READ, number, brick) if (number < BRICKS && index == number) return READ(brick)
-#define FROM_BRICK(READ) TRY(READ, 7, brick7); TRY(READ, 6, brick6); TRY(READ, 5, brick5); TRY(READ, 4, brick4); TRY(READ, 3, brick3); TRY(READ, 2, brick2); TRY(READ, 1, brick1); return READ(brick0)
+#define TRY(READ, number, brick) number < BRICKS && index == number ? READ(brick) :
+#define FROM_BRICK(READ) return TRY(READ, 7, brick7) TRY(READ, 6, brick6) TRY(READ, 5, brick5) TRY(READ, 4, brick4) TRY(READ, 3, brick3) TRY(READ, 2, brick2) TRY(READ, 1, brick1) READ(brick0)
 
 // brickOf returns the number of the brick that holds a voxel's cell, and its first voxel.
 int brickOf(ivec3 voxel, out ivec3 first) {

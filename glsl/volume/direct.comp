@@ -8,9 +8,9 @@ uniform vec2 visible;       // the part of the window that has any
 uniform sampler2D planes;
 uniform mat3 gradientToEye;
 uniform vec4 background;
+uniform float stride; // in voxels
 
-const float stride = 0.7; // in voxels
-const float opaque = 0.99;
+const float opaque = 0.98;
 const vec3 key = normalize(vec3(-0.4, 0.5, 0.77));
 
 vec4 gathered = vec4(0);
@@ -26,7 +26,7 @@ bool matters(ivec3 block) {
 #endif
 }
 
-// lit shades a colour as a surface where the values are steep, and leaves it where they are flat.
+// lit shades a colour as a surface where the values are steep, and leaves it where they are flat or just cut open.
 vec3 lit(vec3 color, vec3 p, vec3 toEye) {
     const vec2 d = vec2(0.8, -0.8);
     vec3 gradient = (d.xyy * smoothExcess(p + d.xyy) + d.yyx * smoothExcess(p + d.yyx)
@@ -36,20 +36,36 @@ vec3 lit(vec3 color, vec3 p, vec3 toEye) {
     float gloss = max(dot(normal, normalize(key + toEye)), 0.0);
     gloss *= gloss; gloss *= gloss; gloss *= gloss; gloss *= gloss;
     vec3 shaded = color * (0.28 + 0.74 * max(dot(normal, key), 0.0)) + 0.14 * gloss * gloss;
-    return mix(0.85 * color, min(shaded, 1.0), clamp(largest(gradient) * 25.0, 0.0, 1.0));
+    return mix(0.85 * color, min(shaded, 1.0), min(largest(gradient) * 25.0, 1.0) * clamp(-0.25 * beyondClip(p) - 0.5, 0.0, 1.0));
 }
 
-void gather(vec3 position, float number, float thickness, vec3 toEye) {
-    float raw = smoothRaw(position), along = missing(raw) ? -1.0 : windowed(tame(raw)), strength = along;
-#ifdef MAXIMUM
-    gathered.a = float(along >= 1.0);
-#else
-    vec4 matter = textureLod(transfer, vec2((min(along, 1.0) * (ENTRIES - 1) + 0.5) / ENTRIES, 0.5), 0.0);
-    strength = along < 0.0 ? 0.0 : (1.0 - exp(-matter.a * thickness)) * (1.0 - gathered.a);
-    if (strength > 0.0) gathered += strength * vec4(lit(matter.rgb, position, toEye), 1);
-#endif
+void note(float strength, float number) {
     strongestAt = strength > strongest ? number : strongestAt;
     strongest = max(strongest, strength);
+}
+
+// gather takes the next four samples, or those that are left. Their reads overlap, and they share one gradient.
+void gather(vec3 origin, vec3 pace, float number, float count, float thickness, vec3 toEye) {
+    vec4 along;
+    for (int i = 0; i < 4; i++) {
+        float raw = smoothRaw(origin + (number + i) * pace);
+        along[i] = mix(windowed(tame(raw)), -1.0, missing(raw) || number + i >= count);
+    }
+#ifdef MAXIMUM
+    for (int i = 0; i < 4; i++) note(along[i], number + i);
+    gathered.a = float(strongest >= 1.0);
+#else
+    vec4 sum = vec4(0);
+    float middle = 0.0;
+    for (int i = 0; i < 4; i++) {
+        vec4 matter = texelFetch(transfer, ivec2(clamp(along[i], 0.0, 1.0) * (ENTRIES - 1) + 0.5, 0), 0);
+        float strength = step(0.0, along[i]) * (1.0 - exp(-matter.a * thickness)) * (1.0 - gathered.a - sum.a);
+        sum += strength * vec4(matter.rgb, 1);
+        middle += strength * i;
+        note(strength, number + i);
+    }
+    if (sum.a > 0.0) gathered += sum.a * vec4(lit(sum.rgb / sum.a, origin + (number + middle / sum.a) * pace, toEye), 1);
+#endif
 }
 
 vec4 paint(ivec2 pixel) {
@@ -68,24 +84,21 @@ vec4 paint(ivec2 pixel) {
     vec3 pace = ray.along * spacing, origin = ray.eye + (first + phase) * pace, perAxis = 1.0 / pace;
     vec3 exitBias = (step(0.0, pace) * BLOCK - origin) * perAxis, toEye = -normalize(ray.inEye);
     float thickness = spacing * length(ray.inEye);
-    for (float number = 0.0; number < count && gathered.a < opaque;) {
+    // Both loops have one way out, where neighbouring rays fall back into step.
+    for (float number = 0.0; min(count - number, opaque - gathered.a) > 0.0; number += 4.0) {
         float exit = number;
-        bool wanted;
         do {
             number = exit;
             ivec3 block = clamp(ivec3(origin + number * pace), ivec3(0), lastVoxel) / BLOCK;
             vec3 exits = vec3(block * BLOCK) * perAxis + exitBias;
-            exit = min(max(ceil(min(exits.x, min(exits.y, exits.z))), number + 1.0), count);
-            wanted = matters(block);
-        } while (!wanted && exit < count);
-        for (number = wanted ? number : exit; number < exit && gathered.a < opaque; number++) {
-            gather(origin + number * pace, number, thickness, toEye);
-        }
+            exit = mix(min(max(ceil(min(exits.x, min(exits.y, exits.z))), number + 1.0), count), number, matters(block));
+        } while (exit > number);
+        gather(origin, pace, number, count, thickness, toEye);
     }
 #if defined(PICK)
     return vec4(strongestAt < 0.0 ? 0.0 : (first + phase + strongestAt) * spacing);
 #elif defined(MAXIMUM)
-    return strongest > 0.0 ? mapped(strongest) : behind;
+    return mix(behind, mapped(strongest), min(strongest * 16.0, 1.0)); // the darkest fade into the background
 #else
     gathered /= gathered.a < opaque ? 1.0 : gathered.a;
     return gathered + (1.0 - gathered.a) * behind;

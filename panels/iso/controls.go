@@ -1,6 +1,7 @@
 package iso
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -52,11 +53,18 @@ func (p *panel) frameRows() (rows []layout.Widget) {
 	return rows
 }
 
+func (p *panel) windowOf(s State) [2]float64 {
+	first := p.volume.First()
+	return *cmp.Or(s.Window, &[2]float64{first.DefaultWindow[0], max(first.Max, first.DefaultWindow[1])})
+}
+
 func (p *panel) windowRow() layout.Widget {
 	th, shared := p.env.Theme, p.volume.Now
 	colorMaps := theme.Choices(view.ColorMaps(), shared.ColorMap, p.volume.SetColorMap)
 	return th.Labelled("Window", nameWidth, theme.Spread(nil,
-		th.RangeSlider(&p.window, p.volume.ValueScale("Projection window"), shared.Window, p.volume.SetWindow),
+		th.RangeSlider(&p.window, p.volume.ValueScale("Projection window"), p.windowOf(p.now), func(to [2]float64) {
+			p.own.Change("Set the projection's window", func(s *State) { s.Window = &to })
+		}),
 		th.Select(&p.colorMap, "Projection colour map", shared.ColorMap, colorMaps)))
 }
 

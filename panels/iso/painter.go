@@ -75,12 +75,12 @@ func (p *painter) draft(ctx context.Context, dev *engine.Device, target *engine.
 	if ready {
 		return p.drawMeshes(ctx, dev, p.on(dev).urgent, target, s)
 	}
-	return rayCast(ctx, dev, p.on(dev).urgent, target, s)
+	return rayCast(ctx, dev, p.on(dev).urgent, target, s, dev.Info.Software)
 }
 
 func (p *painter) exact(ctx context.Context, dev *engine.Device, target *engine.Target, s scene) (outcome, error) {
 	if p.keepMeshes(s.surface.count); s.mode != volume.Surfaces {
-		return rayCast(ctx, dev, p.on(dev).renderer, target, s)
+		return rayCast(ctx, dev, p.on(dev).renderer, target, s, false)
 	}
 	for i, key := range s.surface.each() {
 		if err := p.meshes[i].extract(ctx, dev, key); err != nil {
@@ -94,8 +94,10 @@ func (p *painter) exact(ctx context.Context, dev *engine.Device, target *engine.
 	return note, err
 }
 
-func rayCast(ctx context.Context, dev *engine.Device, r *volume.Renderer, target *engine.Target, s scene) (note outcome, err error) {
-	note.drawing, err = timed(dev, func() error { return r.RayCast(ctx, target, s.surface.volume, s.forEngine()) })
+func rayCast(ctx context.Context, dev *engine.Device, r *volume.Renderer, target *engine.Target, s scene, coarse bool) (note outcome, err error) {
+	view := s.forEngine()
+	view.Coarse = coarse
+	note.drawing, err = timed(dev, func() error { return r.RayCast(ctx, target, s.surface.volume, view) })
 	return note, err
 }
 

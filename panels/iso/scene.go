@@ -63,12 +63,11 @@ func (p *panel) describeScene() {
 		}
 	case volume.Direct:
 		s.stopCount = copy(s.stops[:], p.transferOf(own))
-	}
-	if own.Planes || own.Mode == volume.Maximum {
-		s.window, s.colorMap = shared.Window, shared.ColorMap
+	case volume.Maximum:
+		s.window, s.colorMap = p.windowOf(own), shared.ColorMap
 	}
 	if own.Planes {
-		s.planes.Crossing = shared.Crosshair
+		s.planes.Crossing, s.planes.Window, s.colorMap = shared.Crosshair, shared.Window, shared.ColorMap
 		for axis := range s.planes.RimColors {
 			_, worldAxis := p.axisName(axis)
 			s.planes.RimColors[axis] = p.env.Theme.Axes[worldAxis]

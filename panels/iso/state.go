@@ -20,6 +20,8 @@ type State struct {
 	Planes bool         `json:"planes,omitempty"`
 	// Transfer is empty while the first preset holds.
 	Transfer volume.Transfer `json:"transfer,omitempty"`
+	// Window is that of the projection. While it is nil, it reaches the greatest value.
+	Window *[2]float64 `json:"window,omitempty"`
 
 	// Look is that of the level that all views share, and More are further levels.
 	Look Look    `json:"look"`
