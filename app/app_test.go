@@ -202,3 +202,12 @@ func TestBareSamplesAskForTheirShapeAndTakeAGeometry(t *testing.T) {
 		t.Errorf("%d datasets are open, at the level %g", len(u.Datasets()), level(u))
 	}
 }
+
+func TestAMenuByKeyboardAlone(t *testing.T) {
+	u := apptest.Start(t)
+	// Past the first screen's buttons, Tab reaches the menu bar; Shift+Tab does so from its end.
+	for _, keys := range []string{"Shift+Tab", "Enter", "Down", "Enter"} {
+		u.Press(keys)
+	}
+	u.Expect("Drag a tab")
+}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"path/filepath"
 
@@ -40,7 +41,11 @@ func (a *App) write(ctx context.Context, path string, write func(context.Context
 		if err := output.NotAnInput(path, inputs...); err != nil {
 			return nil, err
 		}
-		return func() { a.Inform("Saved " + path) }, write(ctx, path)
+		err := write(ctx, path)
+		if err != nil && ctx.Err() != nil { // as when its panel or its dataset was closed
+			a.Post(func() { a.Fail(fmt.Errorf("%s was not written, as that was cancelled", path)) })
+		}
+		return func() { a.Inform("Saved " + path) }, err
 	})
 }
 

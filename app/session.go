@@ -24,7 +24,10 @@ type session struct {
 	writing sync.Mutex
 }
 
-const autosaveDelay = time.Second
+const (
+	autosaveDelay  = time.Second
+	earlierSession = "earlier" + workspaceExtension
+)
 
 // KeepSession starts saving the state as it changes. With resume it brings back the last one;
 // without, it sets that aside, where the File menu offers it.
@@ -32,7 +35,7 @@ func (a *App) KeepSession(resume bool) {
 	if a.config.Home == "" {
 		return
 	}
-	path, earlier := filepath.Join(a.config.Home, "session"+workspaceExtension), filepath.Join(a.config.Home, "earlier"+workspaceExtension)
+	path, earlier := filepath.Join(a.config.Home, "session"+workspaceExtension), filepath.Join(a.config.Home, earlierSession)
 	last, err := readWorkspace(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -49,6 +52,14 @@ func (a *App) KeepSession(resume bool) {
 	}
 	if a.session.path, a.session.revision = path, a.store.Revision(); stampOf([]string{earlier}) != "" {
 		a.session.earlier = earlier
+	}
+}
+
+// setSessionAside keeps a workspace that is about to be replaced beyond the end of the undo history.
+func (a *App) setSessionAside() {
+	if workspace := a.store.Workspace(); a.session.path != "" && len(workspace.Datasets) > 0 {
+		a.session.earlier = filepath.Join(a.config.Home, earlierSession)
+		a.writeSession(a.session.earlier, workspace)
 	}
 }
 
@@ -86,11 +97,14 @@ func (a *App) flushSession() {
 	workspace := s.waiting
 	s.waiting = nil
 	s.mu.Unlock()
-	if workspace == nil {
-		return
+	if workspace != nil {
+		a.writeSession(s.path, *workspace)
 	}
-	file := workspaceFile{Format: workspaceFormat, Version: workspaceVersion, SavedAs: workspace.File, Workspace: *workspace}
-	if err := writeJSON(s.path, file); err != nil {
+}
+
+func (a *App) writeSession(path string, workspace state.Workspace) {
+	file := workspaceFile{Format: workspaceFormat, Version: workspaceVersion, SavedAs: workspace.File, Workspace: workspace}
+	if err := writeJSON(path, file); err != nil {
 		a.Post(func() { a.Fail(fmt.Errorf("the session is not kept: %w", err)) })
 	}
 }

@@ -92,6 +92,7 @@ func withPaths(w state.Workspace, change func(string) string) state.Workspace {
 
 // replaceWorkspace is a step like any other, so that Undo brings back what was open.
 func (a *App) replaceWorkspace(label string, with state.Workspace) {
+	a.setSessionAside()
 	a.store.Do(state.Command{Label: label, Apply: func(w *state.Workspace) { w.Replace(with) }})
 }
 

@@ -119,6 +119,9 @@ func TestTheLastStateComesBackAfterAKill(t *testing.T) {
 			if u.Wait(); !resume {
 				u.Expect("Drop files")
 				u.Click("File", "Reopen the earlier session")
+			} else {
+				u.Press("Ctrl+N")
+				u.Click("File", "Reopen the earlier session")
 			}
 			if u.Expect("triangles"); level(u) != 1.75 {
 				t.Errorf("the level came back as %g", level(u))

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"sync"
+
+	"vitrine/internal/parallel"
 )
 
 // Job is work for a Worker's device.
@@ -168,13 +170,18 @@ func (w *Worker) runUrgent() {
 func (w *Worker) run(t *ticket) {
 	w.running = append(w.running, t)
 	w.mu.Unlock()
-	err := t.ctx.Err()
-	if err == nil {
-		err = t.Run(t.ctx, w.dev)
-	}
-	t.finish(err)
+	t.finish(t.attempt(w.dev))
 	w.mu.Lock()
 	w.running = w.running[:len(w.running)-1]
+}
+
+// attempt keeps a fault in one job from ending the program.
+func (t *ticket) attempt(dev *Device) (err error) {
+	defer parallel.Recover(&err)
+	if err := t.ctx.Err(); err != nil {
+		return err
+	}
+	return t.Run(t.ctx, dev)
 }
 
 func (t *ticket) finish(err error) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"vitrine/engine"
+	"vitrine/internal/parallel"
 )
 
 // Async is a value that is computed from an input off the frame loop. Ask for it in every frame:
@@ -60,9 +61,10 @@ func (a *Async[In, Out]) OnGPU(s *Scope, input In, run func(context.Context, *en
 
 // OnCPU is OnGPU for work that needs no device, or that calls the worker itself. It runs on a goroutine.
 func (a *Async[In, Out]) OnCPU(s *Scope, input In, run func(context.Context) (Out, error)) Outcome[In, Out] {
-	return a.get(s, input, func(ctx context.Context) (Out, time.Duration, error) {
+	return a.get(s, input, func(ctx context.Context) (value Out, took time.Duration, err error) {
+		defer parallel.Recover(&err)
 		start := time.Now()
-		value, err := run(ctx)
+		value, err = run(ctx)
 		return value, time.Since(start), err
 	})
 }

@@ -23,7 +23,12 @@ func (th *Theme) Menu(m *Menu, button layout.Widget, actions []Action) layout.Wi
 	if !m.Open {
 		m.current = 0
 	}
-	return th.Dropdown(&m.Dropdown, button, th.MenuItems(m, actions))
+	return func(gtx layout.Context) layout.Dimensions {
+		if m.Open {
+			m.navigate(gtx, actions) // before the button, which would take Enter if it has the focus
+		}
+		return th.Dropdown(&m.Dropdown, button, th.MenuItems(m, actions))(gtx)
+	}
 }
 
 // IconMenu is an icon button, named by about, that opens a menu.
