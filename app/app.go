@@ -32,6 +32,8 @@ type Config struct {
 	Bare bool
 	// Light chooses the light theme where there are no settings.
 	Light bool
+	// Limits lowers those of the device that StartHeadless opens.
+	Limits engine.Limits
 }
 
 // App is a workbench. It implements host.UI and panels.Workbench, and belongs to one goroutine.

@@ -23,7 +23,7 @@ func StartHeadless(size image.Point, scale float32, config Config) (*Headless, e
 	if err != nil {
 		return nil, &engine.UnsupportedError{Found: err.Error()}
 	}
-	if config.GPU, err = engine.StartWorker(engine.Options{Context: screen.Shared()}); err != nil {
+	if config.GPU, err = engine.StartWorker(engine.Options{Context: screen.Shared(), Limits: config.Limits}); err != nil {
 		screen.Close()
 		return nil, err
 	}

@@ -1,12 +1,18 @@
 package engine
 
-import "math"
+import (
+	"math"
+	"syscall"
+)
 
 // FreeMemory returns about how many more bytes the device can hold, which is without bound if the driver does not say.
 func (d *Device) FreeMemory() int {
 	const availableKilobytesNVX = 0x9049
 	free := math.MaxInt
-	if d.Has("GL_NVX_gpu_memory_info") && !d.Info.Software {
+	var system syscall.Sysinfo_t
+	if d.Info.Software && syscall.Sysinfo(&system) == nil {
+		free = int(system.Totalram)*int(system.Unit)/2 - d.Usage().Bytes // the host's own copies need the other half
+	} else if d.Has("GL_NVX_gpu_memory_info") {
 		free = integer(availableKilobytesNVX) << 10
 	}
 	if d.Limits.Memory > 0 {

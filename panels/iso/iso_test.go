@@ -12,7 +12,9 @@ import (
 	"gioui.org/io/pointer"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"vitrine/app"
 	"vitrine/app/apptest"
+	"vitrine/engine"
 	"vitrine/internal/format"
 	"vitrine/panels/iso"
 	"vitrine/panels/state"
@@ -166,4 +168,37 @@ func TestClicksKeepAPieceAndPlaceTheRuler(t *testing.T) {
 	u.ClickAt(u.At("3D viewport", 0.6, 0.5))
 	ends := apptest.Stored[state.Volume](u, "volume").Ruler
 	u.Expect(format.Number(ends[0].Sub(ends[1]).Len()) + " voxels")
+}
+
+func TestAReducedVolumeSaysSoAndIsFullInTheRegion(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "large.npy")
+	apptest.WriteBall(t, path, 48)
+	u := apptest.StartWith(t, app.Config{Interactive: true, Limits: engine.Limits{Texture3D: 20}})
+	u.Drop(path)
+	u.Expect("1/2 resolution: use the region box")
+	u.Click("Region box")
+	for _, axis := range []string{"x", "y", "z"} {
+		u.Enter("Region "+axis+" to", "30")
+	}
+	u.Expect("1/2 resolution, full in the region")
+	u.Look("iso-reduced")
+	held := u.GPU().Usage().Bytes
+	u.Click("Region box")
+	u.Expect("1/2 resolution: use the region box")
+	if held == u.GPU().Usage().Bytes {
+		t.Error("the region's memory is still held")
+	}
+}
+
+func TestTimeAndChannelChooseTheFrame(t *testing.T) {
+	header := "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 5, 5, 5, 3)}\n"
+	samples := make([]byte, 2*125*3)
+	for i := range samples {
+		samples[i] = byte(100*(i/375) + 7*(i%3))
+	}
+	u := apptest.Start(t, apptest.WriteFile(t, "series.npy", fmt.Sprintf("\x93NUMPY\x01\x00%c\x00%s%s", len(header), header, samples)))
+	u.Enter("Channel value", "2")
+	u.Expect("value 14")
+	u.Enter("Time value", "1")
+	u.Expect("value 114")
 }
