@@ -12,6 +12,7 @@ import (
 	"vitrine/assets"
 	"vitrine/engine/data"
 	"vitrine/internal/dock"
+	"vitrine/panels"
 	"vitrine/panels/datasets"
 	"vitrine/panels/scenes"
 	"vitrine/panels/state"
@@ -80,7 +81,19 @@ func treeOf(w state.Workspace) dock.Tree {
 	return preset(w.Work)
 }
 
-func (a *App) tree() dock.Tree { return treeOf(a.store.Workspace()) }
+func (a *App) tree() dock.Tree {
+	w := a.store.Workspace()
+	tree := treeOf(w)
+	if _, arranged := w.Layouts[w.Work]; !arranged {
+		for _, tab := range tree.Tabs() {
+			suits := kindOf(tab).Suits
+			if suits != nil && !slices.ContainsFunc(a.Datasets(), func(d *panels.Dataset) bool { return suits(d.Data) }) {
+				tree = tree.Close(tab)
+			}
+		}
+	}
+	return tree
+}
 
 // arrange makes tree the layout of the present kind of work.
 func (a *App) arrange(label string, tree dock.Tree) {
@@ -110,7 +123,7 @@ func showActive(w *state.Workspace) {
 	_, stillUsed := w.Active(w.Work)
 	docked := slices.ContainsFunc(treeOf(*w).Tabs(), func(tab string) bool {
 		shows := kindOf(tab).Shows
-		return len(shows) > 0 && shows[0] == active.Kind && !preset(w.Work).Has(tab)
+		return len(shows) > 0 && shows[0] == active.Kind && !slices.Contains(shows, w.Work)
 	})
 	if w.Work == "" || !stillUsed || !docked {
 		w.Work = active.Kind

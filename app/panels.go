@@ -6,6 +6,7 @@ import (
 	"vitrine/panels/datasets"
 	"vitrine/panels/heatmap"
 	"vitrine/panels/iso"
+	"vitrine/panels/points"
 	"vitrine/panels/query"
 	"vitrine/panels/replay"
 	"vitrine/panels/scenes"
@@ -18,7 +19,7 @@ var kinds = []panels.Kind{
 	datasets.Kind, scenes.Kind,
 	iso.Kind,
 	slice.Axial, slice.Coronal, slice.Sagittal,
-	query.Kind, table.Kind, heatmap.Kind,
+	query.Kind, table.Kind, heatmap.Kind, points.Kind,
 	replay.Kind,
 	cluster.Kind,
 }

@@ -43,7 +43,9 @@ type Kind struct {
 	Icon    *widget.Icon
 	// Shows lists the kinds of dataset that the panel can show; it gets the last used of them.
 	// A panel that lists none gets none, and is never empty.
-	Shows   []data.Kind
+	Shows []data.Kind
+	// Suits, if set, keeps the panel out of a first layout until it holds for an open dataset.
+	Suits   func(data.Dataset) bool
 	Purpose string // a sentence for the empty panel
 	// Mouse lists gestures and what they do, for the help.
 	Mouse [][2]string

@@ -19,6 +19,7 @@ import (
 	"vitrine/engine/data"
 	"vitrine/engine/query"
 	"vitrine/engine/query/sql"
+	"vitrine/engine/query/tabulate"
 	"vitrine/loaders"
 	"vitrine/loaders/tables"
 )
@@ -31,6 +32,7 @@ type queryJob struct {
 	params          query.Params
 	explain, asJSON bool
 	out             string
+	frame           int
 	stdout, stderr  io.Writer
 }
 
@@ -39,8 +41,10 @@ func queryCommand() *cobra.Command {
 		Use:   "query SQL [NAME=]PATH...",
 		Short: "Run a SQL query on tables, on the GPU",
 		Long: "Run a SQL query on tables, on the GPU. A table is named after its file, unless NAME= is given.\n" +
+			"A volume's voxels, a log's events and a snapshot's particles are tables too.\n" +
 			"The result is a table on a terminal, and CSV in a pipe.",
 		Example: `  vitrine query 'SELECT subclass, count(*) FROM cells GROUP BY 1 ORDER BY 2 DESC' example:connectome
+  vitrine query 'SELECT count(*), avg(z) FROM head WHERE value > 185' example:head
   vitrine query 'SELECT * FROM t WHERE delay > $late' t=flights.parquet --param late=60 -o late.csv`,
 		Args: cobra.MinimumNArgs(2),
 	}
@@ -52,12 +56,12 @@ func queryCommand() *cobra.Command {
 		}
 		return nil
 	})
+	flags.IntVar(&job.frame, "frame", 0, "of a series of volumes, query this `frame`, counting from 0")
 	flags.BoolVar(&job.explain, "explain", false, "print the plan and its shaders in place of the rows")
 	flags.BoolVar(&job.asJSON, "json", false, "print JSON")
 	flags.StringVarP(&job.out, "output", "o", "", "write the rows to this .csv, .tsv or .parquet `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		job.stdout, job.stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
-		job.opts.As = cmp.Or(job.opts.As, data.KindTable)
 		err := job.run(cmd.Context(), args[0], args[1:])
 		if fault, ok := errors.AsType[*query.Error](err); ok && fault.Excerpt(args[0]) != "" {
 			return fmt.Errorf("%w\n%s", err, fault.Excerpt(args[0]))
@@ -117,7 +121,7 @@ func (job *queryJob) run(ctx context.Context, text string, args []string) error 
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	uploadTables := readTables(ctx, *job.opts, neededBy(q, inputs))
+	uploadTables := readTables(ctx, *job.opts, job.frame, neededBy(q, inputs))
 	dev, err := engine.Open(engine.Options{})
 	if err != nil {
 		return err
@@ -136,7 +140,7 @@ func (job *queryJob) run(ctx context.Context, text string, args []string) error 
 }
 
 // readTables starts on all files at once. The function that it returns uploads each table when it has been read.
-func readTables(ctx context.Context, opts loaders.Options, inputs []tableInput) func(*engine.Device) (*query.Session, error) {
+func readTables(ctx context.Context, opts loaders.Options, frame int, inputs []tableInput) func(*engine.Device) (*query.Session, error) {
 	type outcome struct {
 		tableInput
 		dataset data.Dataset
@@ -156,11 +160,7 @@ func readTables(ctx context.Context, opts loaders.Options, inputs []tableInput) 
 			if read.err != nil {
 				return nil, read.err
 			}
-			table, ok := read.dataset.(*data.Table)
-			if !ok {
-				return nil, fmt.Errorf("%s: it opens as %s, and only a table can be queried", read.paths[0], read.dataset.Kind())
-			}
-			if _, err := session.Add(ctx, read.name, table); err != nil {
+			if _, err := tabulate.Add(ctx, dev, session, read.name, read.dataset, frame); err != nil {
 				return nil, fmt.Errorf("%s: %w", read.paths[0], err)
 			}
 		}

@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"vitrine/internal/format"
 	"vitrine/panels"
 	"vitrine/panels/kit/tables"
+	"vitrine/panels/state"
 	"vitrine/theme"
 )
 
@@ -89,6 +91,16 @@ func (p *panel) setFilters(filters []filter) {
 }
 
 func (p *panel) filterChoices() (choices []theme.Action) {
+	for _, linked := range p.view.LinkedFilters() {
+		choices = append(choices, theme.Action{Name: linked.Name, Detail: "follows the view", Do: func() {
+			p.view.Change("Change a filter", func(s *state.Query) {
+				params := map[string]string{}
+				maps.Copy(params, linked.Defaults)
+				maps.Copy(params, s.Params)
+				s.SQL, s.Params = p.q.Where(linked.Condition.IsTrue()).String(), params
+			})
+		}})
+	}
 	for _, f := range p.fields {
 		offer := func(suffix string, as form) {
 			choices = append(choices, theme.Action{Name: f.title() + suffix, Detail: f.typ.String(), Do: func() {
@@ -138,6 +150,11 @@ func (p *panel) filterCard(id string, f filter, replace func(...filter)) layout.
 	default:
 		name = f.written.String()
 		head = p.th.Label(name).Mono().Size(11).Lines(4).Layout
+		for _, linked := range p.view.LinkedFilters() {
+			if linked.Condition.String() == name {
+				name, head = linked.Name, p.th.Label(linked.Name).Strong().Layout
+			}
+		}
 	}
 	return p.card("filter "+id, "the filter "+name, head, func() { replace() }, body)
 }

@@ -4,6 +4,8 @@ package query
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
@@ -103,6 +105,9 @@ func (p *panel) remark(text string) layout.Widget {
 func (p *panel) tableRow() layout.Widget {
 	var choices []theme.Action
 	for _, entry := range p.view.Catalog.Entries {
+		if entry.Data == nil && entry != p.view.Entry {
+			continue // turning to it would bring its own layout
+		}
 		choices = append(choices, theme.Action{Name: entry.Name, Checked: entry == p.view.Catalog.Named(p.q.Source.Name), Do: func() {
 			if entry != p.view.Entry {
 				p.env.Activate(entry.Dataset.ID) // each table keeps a query of its own
@@ -145,6 +150,7 @@ func (p *panel) paramRows() (rows []layout.Widget) {
 		}
 		return e
 	})
+	linked := p.view.LinkedParams()
 	for i, name := range names {
 		set := func(typed string) {
 			p.view.Change("Set a parameter", func(s *state.Query) {
@@ -154,10 +160,23 @@ func (p *panel) paramRows() (rows []layout.Widget) {
 				s.Params[name] = typed
 			})
 		}
-		input := p.th.TextField(p.inputs.Of("$"+name), theme.Text{Label: "$" + name, Value: p.view.Now.Params[name], Changed: set})
+		input := p.th.TextField(p.inputs.Of("$"+name), theme.Text{Label: "$" + name, Value: p.view.Now.Params[name], Hint: spelled(linked[name]), Changed: set})
 		rows = append(rows, theme.If(i == 0, theme.Pad(0, theme.SmallGap, p.th.Heading("Parameters"))), theme.Pad(0, 2, p.th.Labelled("$"+name, 100, input)))
 	}
 	return rows
+}
+
+// spelled shows the value of a parameter that follows another view.
+func spelled(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case time.Time:
+		return value.Format(time.DateTime)
+	case float64, [3]float64:
+		return strings.Trim(fmt.Sprintf("%.5g", value), "[]")
+	}
+	return strings.Trim(fmt.Sprint(value), "[]")
 }
 
 var iconNew = theme.NewIcon(icons.CommunicationClearAll)

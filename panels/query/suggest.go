@@ -23,9 +23,12 @@ const rowIndex = "rowid"
 // so integers must also be named like a reference or spread over most of the keys.
 func suggestLinks(ctx context.Context, from *tables.Entry, targets []*tables.Entry) ([]link, error) {
 	const mostRows = 20_000_000 // beyond it, telling whether a column is unique takes too long for a hint
+	if from.Data == nil {
+		return nil, nil
+	}
 	best := map[[2]string]scored{}
 	for _, target := range targets {
-		if target.Rows > mostRows || target.Rows == 0 {
+		if target.Data == nil || target.Rows > mostRows || target.Rows == 0 {
 			continue
 		}
 		for _, key := range keysOf(target) {

@@ -14,6 +14,8 @@ import (
 
 	"vitrine/engine/replay"
 	"vitrine/internal/format"
+	"vitrine/panels/kit/logs"
+	"vitrine/panels/kit/tables"
 	"vitrine/theme"
 )
 
@@ -36,6 +38,9 @@ func (p *panel) layoutCanvas(gtx layout.Context) {
 		p.handle(g)
 	}
 	shown := p.screen.show(gtx, p.lens(), p.time(), p.now.View, th.Viewport)
+	from, to := p.orWhole(p.now.Range)
+	seen := tables.Block(p.lens().pixel(layout.FPt(p.bounds.Min)), p.lens().pixel(layout.FPt(p.bounds.Max))).Intersect(p.events.Bounds)
+	logs.Of(p.env.Dataset).Show(p.env, logs.Sight{View: seen, Time: p.readout(), From: from, To: to}, p.goTo)
 	if p.env.Bare() {
 		return
 	}

@@ -11,14 +11,16 @@ import (
 
 	"vitrine/engine"
 	"vitrine/engine/data"
+	"vitrine/engine/marks"
 	"vitrine/engine/replay"
 	"vitrine/panels"
+	"vitrine/panels/kit/logs"
+	"vitrine/panels/kit/tables"
 	"vitrine/theme"
 )
 
 // upload is what the panels of one history share.
 type upload struct {
-	log      panels.Async[bool, *replay.Log]
 	fullest  panels.Async[bool, int64]
 	prepared map[replay.View]*panels.Async[bool, bool]
 	reported bool // its error, or the rows that the import left out
@@ -41,12 +43,13 @@ type scene struct {
 	ms     int64
 	view   replay.View
 	window replay.Window
+	lit    *marks.Mask
 }
 
 func newScreen(env *panels.Env) *screen {
 	s := &screen{env: env, events: env.Dataset.Data.(*data.Events)}
 	s.upload = panels.Keep(env.Dataset.Scope, func() *upload {
-		return &upload{log: panels.Async[bool, *replay.Log]{Discard: (*replay.Log).Release}, prepared: map[replay.View]*panels.Async[bool, bool]{}}
+		return &upload{prepared: map[replay.View]*panels.Async[bool, bool]{}}
 	})
 	env.OnEnd(func() { s.canvas.Release() })
 	return s
@@ -59,9 +62,7 @@ func (s *screen) ready(gtx layout.Context) bool {
 	}
 	scope := s.env.Dataset.Scope
 	fullest := s.upload.fullest.OnCPU(scope, true, func(ctx context.Context) (int64, error) { return replay.Fullest(ctx, s.events) })
-	uploaded := s.upload.log.OnGPU(scope, true, func(ctx context.Context, dev *engine.Device) (*replay.Log, error) {
-		return replay.Upload(ctx, dev, s.events)
-	})
+	uploaded := logs.Of(s.env.Dataset).Upload()
 	if !uploaded.Pending && !s.upload.reported {
 		if s.upload.reported = true; uploaded.Err != nil {
 			s.env.Fail(uploaded.Err)
@@ -87,7 +88,10 @@ func (s *screen) paint(ctx context.Context, _ *engine.Device, target *engine.Tar
 	if err := s.canvas.Seek(ctx, sc.ms, sc.view); err != nil {
 		return struct{}{}, err
 	}
-	return struct{}{}, s.canvas.Draw(ctx, target, sc.window)
+	if err := s.canvas.Draw(ctx, target, sc.window); err != nil {
+		return struct{}{}, err
+	}
+	return struct{}{}, logs.Light(ctx, target, sc.lit, s.events, sc.window)
 }
 
 // prepare reports whether a view's keyframes are made, and has them made if not.
@@ -109,7 +113,7 @@ func (s *screen) show(gtx layout.Context, l lens, ms int64, view replay.View, su
 	}
 	corner := l.place(layout.FPt(l.bounds.Min))
 	window := replay.Window{Left: corner[0], Top: corner[1], Width: float64(l.bounds.Dx()) / l.scale, Surround: surround}
-	if shown := s.viewport.Layout(gtx, s.env, l.bounds, scene{ms, view, window}); shown.Have {
+	if shown := s.viewport.Layout(gtx, s.env, l.bounds, scene{ms, view, window, tables.Lit(s.env)}); shown.Have {
 		w := shown.Scene.window
 		l.scale = float64(l.bounds.Dx()) / w.Width
 		l.centre = [2]float64{w.Left + w.Width/2, w.Top + float64(l.bounds.Dy())/l.scale/2}

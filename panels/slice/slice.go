@@ -14,9 +14,11 @@ import (
 
 	"vitrine/engine"
 	"vitrine/engine/data"
+	"vitrine/engine/marks"
 	"vitrine/engine/volume"
 	"vitrine/panels"
 	"vitrine/panels/kit/colorbar"
+	"vitrine/panels/kit/tables"
 	"vitrine/panels/kit/volumes"
 	"vitrine/panels/state"
 	"vitrine/theme"
@@ -67,6 +69,7 @@ type scene struct {
 	volume, detail, second *volume.Volume // the last two may be nil
 	slice                  volume.Slice
 	overlay                volume.Overlay
+	lit                    *marks.Mask
 }
 
 type panel struct {
@@ -93,7 +96,10 @@ func newPanel(env *panels.Env, worldAxis int) *panel {
 		if p.renderer == nil {
 			p.renderer = volume.NewRenderer(dev)
 		}
-		return struct{}{}, s.draw(ctx, p.renderer, target)
+		if err := s.draw(ctx, p.renderer, target); err != nil {
+			return struct{}{}, err
+		}
+		return struct{}{}, p.volume.Light(ctx, target, s.lit, s.slice)
 	}
 	env.OnEnd(func() { p.renderer.Release() })
 	return p
@@ -128,7 +134,7 @@ func (p *panel) Layout(gtx layout.Context) {
 	shown := p.viewport.Layout(gtx, p.env, space, scene{volume: p.volume.GPU, detail: p.volume.Detail, second: second, overlay: overlay, slice: volume.Slice{
 		Origin: m.origin, Right: m.right, Up: m.up, Window: shared.Window, ColorMap: shared.ColorMap,
 		Smooth: own.Smooth, Contour: own.Contour, Level: shared.Level, ContourWidth: float64(gtx.Metric.PxPerDp), Background: th.Viewport,
-	}})
+	}, lit: tables.Lit(p.env)})
 	p.area.Add(gtx, space, pointer.CursorCrosshair, p.env.ID+" viewport")
 	if s := shown.Scene.slice; shown.Have {
 		if !p.env.Bare() {

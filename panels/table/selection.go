@@ -20,6 +20,7 @@ import (
 type selection struct {
 	anchor, cursor image.Point
 	any            bool
+	unvisited      bool   // the other views have yet to go to the cursor's row
 	copied         string // on its way to the clipboard
 }
 
@@ -47,6 +48,7 @@ func (p *panel) moveTo(cell image.Point, extend bool) {
 	p.cursor = image.Pt(min(max(cell.X, 0), last.X), min(max(cell.Y, 0), last.Y))
 	if !extend || !p.any {
 		p.anchor, p.any = p.cursor, true
+		p.unvisited = true
 	}
 	row := float64(p.cursor.Y)
 	p.top = min(max(p.top, row+1-float64(p.cells.Dy())/float64(p.rowHeight)), row)
@@ -76,6 +78,10 @@ func (p *panel) handleInput(gtx layout.Context) {
 	}
 	for _, e := range theme.Keys(gtx, &p.body, slices.Collect(maps.Keys(steps))...) {
 		p.moveTo(p.cursor.Add(steps[e.Name]), e.Modifiers.Contain(key.ModShift))
+	}
+	if column, row := p.page.cell(image.Pt(p.page.firstColumn, p.cursor.Y)); p.unvisited && column != nil {
+		p.unvisited = false
+		p.view.Visit(p.page.cells, row)
 	}
 	if p.copied != "" {
 		gtx.Execute(clipboard.WriteCmd{Type: "application/text", Data: io.NopCloser(strings.NewReader(p.copied))})

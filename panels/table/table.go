@@ -27,6 +27,7 @@ var Kind = panels.Kind{
 	Mouse: [][2]string{
 		{"Click a heading", "Sort, sort the other way, or stop sorting"},
 		{"Drag a heading's edge", "Resize the column"},
+		{"Click a row", "Move the crosshair to its position, or the replay to its time"},
 		{"Drag, or Shift+click", "Select cells"},
 		{"Shift+wheel", "Scroll sideways"},
 	},

@@ -11,10 +11,12 @@ import (
 	"vitrine/engine/data"
 	"vitrine/engine/query"
 	"vitrine/panels"
+	"vitrine/panels/kit/logs"
+	"vitrine/panels/kit/volumes"
 )
 
 // Shows is the Kind.Shows of a panel of tables.
-var Shows = []data.Kind{data.KindTable}
+var Shows = []data.Kind{data.KindTable, data.KindVolume, data.KindEvents, data.KindParticles}
 
 // Catalog is the open datasets as the tables of one query session.
 type Catalog struct {
@@ -26,7 +28,7 @@ type Catalog struct {
 	session *query.Session // belongs to the engine's thread
 }
 
-// Entry is one table.
+// Entry is one table. Its Data is nil where the rows are voxels, events or particles.
 type Entry struct {
 	Name    string
 	Dataset *panels.Dataset
@@ -34,8 +36,11 @@ type Entry struct {
 	Rows    int
 	Columns []query.ColumnInfo
 
-	upload panels.Async[struct{}, *query.Table]
-	failed bool
+	volume  *volumes.View
+	log     *logs.Log
+	upload  panels.Async[any, *query.Table]
+	table   *query.Table
+	failure error
 }
 
 // CatalogOf returns the workbench's catalog.
@@ -64,32 +69,46 @@ func (c *Catalog) Session(dev *engine.Device) *query.Session {
 }
 
 // update follows the open datasets, and reports whether all uploads have ended.
-func (c *Catalog) update() (ready bool) {
-	for _, dataset := range c.scope.Datasets() {
-		if table, ok := dataset.Data.(*data.Table); ok && c.Of(dataset) == nil {
-			c.add(dataset, table)
+// A dataset that is no table becomes one only once it is the panel's own, or a query names it.
+func (c *Catalog) update(env *panels.Env, named []string) (ready bool) {
+	for _, kind := range Shows { // tables get the first choice of names
+		for _, dataset := range c.scope.Datasets() {
+			if dataset.Data.Kind() == kind && c.Of(dataset) == nil {
+				c.add(env, dataset)
+			}
 		}
 	}
 	ready = true
 	for _, e := range c.Entries {
-		uploaded := e.upload.OnGPU(e.Dataset.Scope, struct{}{}, func(ctx context.Context, dev *engine.Device) (*query.Table, error) {
-			return c.Session(dev).Add(ctx, e.Name, e.Data)
-		})
-		if uploaded.Err != nil && !e.failed {
-			e.failed = true
-			c.scope.Fail(fmt.Errorf("%s: %w", e.Dataset.Name, uploaded.Err))
+		if e.Data != nil || e.Dataset == env.Dataset || slices.ContainsFunc(named, func(name string) bool { return c.Named(name) == e }) {
+			ready = c.upload(e) && ready
 		}
-		if uploaded.Have && e.Columns == nil {
-			e.Columns = uploaded.Value.Columns
-			c.Version++
-		}
-		ready = ready && !uploaded.Pending
 	}
 	return ready
 }
 
-func (c *Catalog) add(dataset *panels.Dataset, table *data.Table) {
-	e := &Entry{Name: data.TableName(dataset.Name), Dataset: dataset, Data: table, Rows: table.Rows}
+func (c *Catalog) upload(e *Entry) (ended bool) {
+	from, add, err := e.source()
+	if add == nil {
+		e.failure = err
+		return err != nil
+	}
+	uploaded := e.upload.OnGPU(e.Dataset.Scope, from, func(ctx context.Context, dev *engine.Device) (*query.Table, error) {
+		return add(ctx, dev, c.Session(dev))
+	})
+	if uploaded.Err != nil && e.failure == nil && e.Data != nil {
+		c.scope.Fail(fmt.Errorf("%s: %w", e.Dataset.Name, uploaded.Err))
+	}
+	if e.failure = uploaded.Err; uploaded.Value != e.table {
+		e.table, e.Columns, e.Rows = uploaded.Value, uploaded.Value.Columns, uploaded.Value.Rows
+		c.Version++
+	}
+	return !uploaded.Pending
+}
+
+func (c *Catalog) add(env *panels.Env, dataset *panels.Dataset) {
+	e := &Entry{Name: data.TableName(dataset.Name), Dataset: dataset}
+	e.attach(env)
 	for n, stem := 2, e.Name; c.Named(e.Name) != nil; n++ {
 		e.Name = fmt.Sprint(stem, "_", n)
 	}

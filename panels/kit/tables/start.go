@@ -21,7 +21,9 @@ const sampleSize = 1000
 
 // startingQuery counts a table's rows by up to two columns with few values, or else by its last number or date.
 func startingQuery(e *Entry) string {
-	if e.Data.Query != "" {
+	if e.Data == nil {
+		return counted(e, e.startingKeys())
+	} else if e.Data.Query != "" {
 		return e.Data.Query
 	}
 	const mostCategories = 40
@@ -39,6 +41,10 @@ func startingQuery(e *Entry) string {
 	if len(keys) == 0 && !fallback.IsZero() {
 		keys = append(keys, fallback)
 	}
+	return counted(e, keys)
+}
+
+func counted(e *Entry, keys []query.Expr) string {
 	q := query.Query{Source: query.Source{Name: e.Name}}
 	if len(keys) > 0 {
 		q = Regrouped(q, keys, []query.Expr{query.Count().As("count")})
@@ -58,20 +64,16 @@ func distinctInSample(column *data.Column) int {
 }
 
 // SampledSpan returns roughly how far a column's values, or those of a vector's component from 1, spread. Dates count seconds.
-func (e *Entry) SampledSpan(name string, component int) float64 {
+func (e *Entry) SampledSpan(name string, part int) float64 {
+	if e.Data == nil {
+		return e.span(name)
+	}
 	column, values := e.Data.Column(name), []float64{}
 	if column == nil {
 		return 0
 	}
 	for _, row := range SampleRows(column.Len(), sampleSize) {
-		value := column.Float(row)
-		switch vector := column.Value(row).(type) {
-		case []float32:
-			value = float64(vector[max(component, 1)-1])
-		case []float64:
-			value = vector[max(component, 1)-1]
-		}
-		if !math.IsNaN(value) && !math.IsInf(value, 0) {
+		if value := component(column, row, max(part, 1)-1); !math.IsNaN(value) && !math.IsInf(value, 0) {
 			values = append(values, value)
 		}
 	}

@@ -2,13 +2,16 @@ package tables
 
 import (
 	"context"
-	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"gioui.org/layout"
 
 	"vitrine/engine"
 	"vitrine/engine/data"
+	"vitrine/engine/marks"
 	"vitrine/engine/query"
 	"vitrine/engine/query/sql"
 	"vitrine/panels"
@@ -31,6 +34,9 @@ type View struct {
 	predicate       string
 	selection       query.Expr
 	answer, listing Runner
+	panels          int // that show the query
+	mask            panels.Async[Request, *marks.Mask]
+	lit, unlit      *marks.Mask
 }
 
 // Request is all that a query's result depends on.
@@ -50,30 +56,48 @@ type Runner = panels.Async[Request, *query.Result]
 // Result is the outcome of a query that stays on the GPU.
 type Result = panels.Outcome[Request, *query.Result]
 
-// Of returns the view of a panel's dataset.
+// Of returns the view of a panel's dataset, for a panel that shows the query.
 func Of(env *panels.Env) *View {
+	v := viewOf(env)
+	v.panels++
+	env.WhenEnded(func() { v.panels-- })
+	return v
+}
+
+func viewOf(env *panels.Env) *View {
 	return panels.Keep(env.Dataset.Scope, func() *View {
 		v := &View{Catalog: CatalogOf(env), scope: env.Dataset.Scope}
 		v.Shared = panels.Shared(env, "query", func() state.Query { return state.Query{SQL: v.start, Rows: true} })
+		v.mask.Discard = (*marks.Mask).Release
 		return v
 	})
 }
 
 // Update starts a panel's frame. Until the tables are on the GPU, it fills the panel with the reason and returns false.
 func (v *View) Update(gtx layout.Context, env *panels.Env) bool {
-	ready := v.Catalog.update()
-	if v.Entry = v.Catalog.Of(env.Dataset); v.Entry.Columns == nil || !ready && v.start == "" {
-		why := "Sending the table to the GPU…"
-		if v.Entry.failed {
-			why = "The table could not be sent to the GPU."
-		}
-		env.Theme.Empty(why)(gtx)
+	if v.prepare(env) {
+		return true
+	}
+	why := "Sending the table to the GPU…"
+	if v.Entry.failure != nil {
+		why = "This cannot be queried: " + v.Entry.failure.Error()
+	}
+	env.Theme.Empty(why)(gtx)
+	return false
+}
+
+func (v *View) prepare(env *panels.Env) bool {
+	if v.Ready() {
+		v.refresh()
+	}
+	ready := v.Catalog.update(env, v.Query.TableNames())
+	if v.Entry = v.Catalog.Of(env.Dataset); v.Entry.Columns == nil || !ready && !v.Ready() {
 		return false
 	}
-	if v.start == "" {
+	if !v.Ready() {
 		v.start = startingQuery(v.Entry)
+		return v.prepare(env)
 	}
-	v.refresh()
 	return true
 }
 
@@ -129,13 +153,18 @@ func (v *View) Params() query.Params {
 	for name, typed := range v.Now.Params {
 		params[name] = query.Untyped(typed)
 	}
+	maps.Copy(params, v.LinkedParams())
 	return params
 }
 
 // Request returns the key for an Async that runs q.
 func (v *View) Request(q query.Query) Request {
-	params, _ := json.Marshal(v.Now.Params) // a map of strings
-	return Request{q.String(), query.Query{Columns: q.Columns}.String(), string(params), v.Catalog.Version}
+	text, used := q.String(), query.Params{}
+	if strings.Contains(text, "$") {
+		used = v.Params()
+		maps.DeleteFunc(used, func(name string, _ any) bool { return !strings.Contains(text, query.Param(name).String()) })
+	}
+	return Request{text, query.Query{Columns: q.Columns}.String(), fmt.Sprint(used), v.Catalog.Version}
 }
 
 // Answer runs the query as it is written.
