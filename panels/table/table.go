@@ -93,7 +93,9 @@ func (p *panel) Layout(gtx layout.Context) {
 	switch {
 	case p.page.result != nil:
 		p.layoutGrid(gtx, space)
-		p.read(listing.Value) // scrolling may have left the page
+		if listing.Have {
+			p.read(listing.Value) // scrolling may have left the page
+		}
 	case listing.Err != nil:
 		theme.In(gtx, space, p.th.Empty(listing.Err.Error()))
 	}

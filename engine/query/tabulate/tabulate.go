@@ -31,7 +31,10 @@ func Add(ctx context.Context, dev *engine.Device, session *query.Session, name s
 		if err != nil {
 			return nil, err
 		}
-		rows = Voxels(uploaded)
+		if rows, err = Voxels(uploaded); err != nil {
+			uploaded.Release()
+			return nil, err
+		}
 		rows.Release = uploaded.Release
 	case *data.Events:
 		log, err := replay.Upload(ctx, dev, dataset)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -62,13 +63,14 @@ func TestVoxelsAreThoseOfAPlainLoop(t *testing.T) {
 	for name, c := range map[string]struct {
 		*data.Volume
 		slack float64
+		side  int // of a brick
 	}{
-		"uint8": {randomVolume[uint8](0, 256), 0}, "int16": {randomVolume[int16](-32768, 65536), 0},
-		"uint32": {randomVolume[uint32](0, 1<<32), 0}, "int64": {randomVolume[int64](-1e12, 1e9), 0},
-		"float32": {holed, 0}, "scaled": {scaled, 1e-9}, "float64": {randomVolume[float64](1e6, 1), 1e-7},
+		"uint8": {randomVolume[uint8](0, 256), 0, 0}, "in bricks": {scaled, 1e-9, 17}, "int16": {randomVolume[int16](-32768, 65536), 0, 0},
+		"uint32": {randomVolume[uint32](0, 1<<32), 0, 0}, "int64": {randomVolume[int64](-1e12, 1e9), 0, 0},
+		"float32": {holed, 0, 0}, "scaled": {scaled, 1e-9, 0}, "float64": {randomVolume[float64](1e6, 1), 1e-7, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := fetch(t, add(t, enginetest.Device(t), c.Volume, 1), "SELECT * FROM t")
+			got := fetch(t, add(t, enginetest.Device(t, engine.Options{Limits: engine.Limits{Texture3D: c.side}}), c.Volume, 1), "SELECT * FROM t")
 			if got.Rows != c.Voxels() {
 				t.Fatalf("%d rows", got.Rows)
 			}
@@ -95,7 +97,11 @@ func TestVoxelsAreGroupedSortedAndLookedUpWithoutACopy(t *testing.T) {
 	defer uploaded.Release()
 	session, before := query.NewSession(dev), dev.Usage()
 	defer session.Release()
-	if _, err := tabulate.Put(session, "t", tabulate.Voxels(uploaded)); err != nil || dev.Usage() != before {
+	rows, err := tabulate.Voxels(uploaded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := tabulate.Put(session, "t", rows); err != nil || dev.Usage() != before {
 		t.Fatalf("%v; the memory in use went from %+v to %+v", err, before, dev.Usage())
 	}
 	samples := source.Frame(0)
@@ -121,6 +127,14 @@ func TestVoxelsAreGroupedSortedAndLookedUpWithoutACopy(t *testing.T) {
 	got = fetch(t, session, "SELECT rowid FROM t ORDER BY value DESC LIMIT 1")
 	if want := slices.Index(samples, slices.Max(samples)); got.Columns[0].Int(0) != int64(want) {
 		t.Errorf("the brightest is row %d, not %d", got.Columns[0].Int(0), want)
+	}
+}
+
+func TestAVolumeThatFitsOnlyReducedIsRefused(t *testing.T) {
+	dev := enginetest.Device(t, engine.Options{Limits: engine.Limits{Memory: 200_000}})
+	source := data.NewVolume([3]int{64, 64, 64}, make([]uint8, 64*64*64))
+	if _, err := tabulate.Add(t.Context(), dev, query.NewSession(dev), "t", source, 0); err == nil || !strings.Contains(err.Error(), "a query needs all") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package tabulate
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -13,7 +14,10 @@ import (
 
 // Voxels describes a frame's voxels as the indexes i, j and k, the world position x, y and z, and value,
 // read from the volume's own texture. Rows count along i first.
-func Voxels(v *volume.Volume) query.Borrowed {
+func Voxels(v *volume.Volume) (query.Borrowed, error) {
+	if v.Data.Dims != v.Source.Dims {
+		return query.Borrowed{}, errors.New("only some of its voxels fit on the GPU, and a query needs all; crop it first")
+	}
 	dims, texels := v.Data.Dims, v.Texels()
 	sampler, texel := "sampler3D", "@texel(@voxel(ROW)).x"
 	switch texels.Format {
@@ -48,7 +52,7 @@ func Voxels(v *volume.Volume) query.Borrowed {
 		})
 	}
 	rows.Columns = append(rows.Columns, value(v, texel))
-	return rows
+	return rows, nil
 }
 
 // value undoes the texture's encoding, and applies the volume's scaling. Integers that have none stay integers.

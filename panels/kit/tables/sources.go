@@ -34,7 +34,11 @@ func (e *Entry) source() (from any, add adder, err error) {
 		err := e.volume.Refresh()
 		if gpu := e.volume.GPU; gpu != nil {
 			return gpu, func(_ context.Context, _ *engine.Device, session *query.Session) (*query.Table, error) {
-				return tabulate.Put(session, e.Name, tabulate.Voxels(gpu))
+				rows, err := tabulate.Voxels(gpu)
+				if err != nil {
+					return nil, err
+				}
+				return tabulate.Put(session, e.Name, rows)
 			}, nil
 		}
 		return nil, nil, err
