@@ -40,8 +40,10 @@ func TestRandomActionsBreakAndLeakNothing(t *testing.T) {
 		for range 4 {
 			u.Screen.Key(key.NameEscape, 0)
 		}
-		u.Store().Do(state.Command{Apply: func(w *state.Workspace) { w.Replace(state.Workspace{}) }})
-		u.WaitUntil("all is closed", func() bool { return u.Settled() && u.GPU().Idle() })
+		for range 2 { // a file that was dropped last may open after the first time
+			u.Store().Do(state.Command{Apply: func(w *state.Workspace) { w.Replace(state.Workspace{}) }})
+			u.WaitUntil("all is closed", func() bool { return u.Settled() && u.GPU().Idle() })
+		}
 		return u.GPU().Usage().Objects
 	}
 	random := rand.New(rand.NewPCG(*monkeySeed, 0))
