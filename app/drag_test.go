@@ -16,12 +16,16 @@ import (
 // BenchmarkDrag times a move of the mouse until the whole window is drawn with the new 3D picture in it.
 func BenchmarkDrag(b *testing.B) {
 	for name, path := range map[string]string{"head": "example:head", "scan": "/usr/share/mricron/templates/ch2better.nii.gz"} {
-		for _, control := range []string{"Level", "3D viewport"} {
+		for _, control := range []string{"Level", "3D viewport", "Transfer function"} {
 			b.Run(name+"/"+control, func(b *testing.B) {
 				if _, err := os.Stat(path); err != nil && name == "scan" {
 					b.Skip(err)
 				}
-				benchmarkDrag(b, apptest.Start(b, path), control)
+				u := apptest.Start(b, path)
+				if control == "Transfer function" {
+					u.Click("Rendering", "Volume rendering")
+				}
+				benchmarkDrag(b, u, control)
 			})
 		}
 	}
