@@ -56,10 +56,15 @@ func BenchmarkFilterDrag(b *testing.B) {
 }
 
 func timeMoves(b *testing.B, u *apptest.User, start image.Point, wait func()) {
+	timeMovesBy(b, u, start, 5, wait)
+}
+
+// timeMovesBy moves the mouse in steps of so many pixels, and back to the first after about 100.
+func timeMovesBy(b *testing.B, u *apptest.User, start image.Point, step int, wait func()) {
 	var times []time.Duration
 	for b.Loop() {
 		began := time.Now()
-		u.Screen.Move(start.Add(image.Pt(5+len(times)%20*5, 0)), 0)
+		u.Screen.Move(start.Add(image.Pt(step+len(times)%(100/step)*step, 0)), 0)
 		wait()
 		u.Look("drag")
 		times = append(times, time.Since(began))

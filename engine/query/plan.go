@@ -70,7 +70,7 @@ func (r *run) open(source Source) (*Table, error) {
 	case table == nil:
 		return nil, errorAt(source.Span, "there is no table %s; choose from %s", QuoteName(source.Name), cmp.Or(someNames(r.Names(), source.Name), "none"))
 	case table.store == nil:
-		return nil, errReleased
+		return nil, ErrReleased
 	case table.session != r.Session:
 		return nil, errorAt(source.Span, "the table %s belongs to another session", QuoteName(source.Name))
 	}

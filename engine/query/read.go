@@ -17,7 +17,7 @@ const readBytes = 16 << 20
 // Read copies up to count rows from first on to the host, column by column: those named, or else all.
 func (t *Table) Read(ctx context.Context, first, count int, names ...string) (*data.Table, error) {
 	if t.store == nil {
-		return nil, errReleased
+		return nil, ErrReleased
 	}
 	rows := t.store.retain()
 	defer rows.release()
@@ -192,7 +192,7 @@ func (t *Table) Chunks(name string) ([]Chunk, error) {
 		return nil, err
 	}
 	if t.store == nil {
-		return nil, errReleased
+		return nil, ErrReleased
 	}
 	chunks := make([]Chunk, len(t.store.chunks))
 	for i, stored := range t.store.chunks {

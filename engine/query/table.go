@@ -45,7 +45,8 @@ type column struct {
 	sequential bool
 }
 
-var errReleased = errors.New("the table has been released")
+// ErrReleased is the error of using a table after its Release.
+var ErrReleased = errors.New("the table has been released")
 
 // newTable takes over one use of the store.
 func (s *Session) newTable(rows *store, names []string, columns []*column) *Table {

@@ -4,6 +4,7 @@ package points
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"vitrine/engine"
 	"vitrine/engine/data"
 	"vitrine/engine/marks"
+	"vitrine/engine/query"
 	"vitrine/engine/view"
 	"vitrine/internal/format"
 	"vitrine/panels"
@@ -86,7 +88,11 @@ func newPanel(env *panels.Env) panels.Panel {
 			scratch := p.scratch
 			p.scratch = nil
 			defer func() { p.scratch.Release(); p.scratch = scratch }()
-			return struct{}{}, marks.Draw(ctx, dev, target, scene, &scratch)
+			err := marks.Draw(ctx, dev, target, scene, &scratch)
+			if errors.Is(err, query.ErrReleased) {
+				err = context.Canceled // a newer result has overtaken this picture
+			}
+			return struct{}{}, err
 		}
 	}
 	p.viewport.Exact, p.viewport.Draft = painter(0, 0), painter(12_000, 500_000)

@@ -168,15 +168,16 @@ func (p *panel) paramRows() (rows []layout.Widget) {
 
 // spelled shows the value of a parameter that follows another view.
 func spelled(value any) string {
+	listed := strings.NewReplacer("[", "", "]", "", " ", ", ") // as a vector is typed
 	switch value := value.(type) {
 	case nil:
 		return ""
 	case time.Time:
 		return value.Format(time.DateTime)
 	case float64, [3]float64:
-		return strings.Trim(fmt.Sprintf("%.5g", value), "[]")
+		return listed.Replace(fmt.Sprintf("%.5g", value))
 	}
-	return strings.Trim(fmt.Sprint(value), "[]")
+	return listed.Replace(fmt.Sprint(value))
 }
 
 var iconNew = theme.NewIcon(icons.CommunicationClearAll)

@@ -2,6 +2,7 @@ package table
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"strings"
@@ -68,6 +69,9 @@ func (p *panel) copy(headings bool) {
 	p.env.Start(p.env.Ctx, "Copying", func(ctx context.Context) (func(), error) {
 		var encoded strings.Builder
 		err := p.env.Encode(ctx, &encoded, "clipboard.tsv", p.batches(ctx, result, block.Min.Y, block.Max.Y, columns))
+		if errors.Is(err, query.ErrReleased) {
+			return nil, errors.New("the result changed meanwhile; select the cells and copy them again")
+		}
 		text := strings.TrimSuffix(strings.TrimPrefix(encoded.String(), "\ufeff"), "\n")
 		if headingLines := 1 + strings.Count(strings.Join(columns, ""), "\n"); !headings {
 			lines := strings.SplitN(text, "\n", headingLines+1)
