@@ -7,11 +7,13 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"vitrine/app"
 	"vitrine/app/apptest"
 	"vitrine/assets/examples"
+	"vitrine/engine/data"
 	"vitrine/panels/state"
 )
 
@@ -210,4 +212,24 @@ func TestAMenuByKeyboardAlone(t *testing.T) {
 		u.Press(keys)
 	}
 	u.Expect("Drag a tab")
+}
+
+func TestAQuestionIsAnsweredWithTheKeyboardAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "days.csv")
+	if err := os.WriteFile(path, []byte("day,n\n01/02/2024,1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	// The stops of Tab are the two choices, Cancel and the dialog itself, and nothing behind it.
+	for keys, want := range map[string]string{"Down Down": "2024-01-02", "Tab": "2024-02-01", "Tab Tab Tab Tab Tab Tab": "2024-01-02", "Shift+Tab Tab": "2024-02-01"} {
+		t.Run(keys, func(t *testing.T) {
+			u := apptest.StartWith(t, app.Config{Interactive: true})
+			u.Drop(path)
+			for name := range strings.FieldsSeq(keys + " Enter") {
+				u.Press(name)
+			}
+			if len(u.Datasets()) != 1 || u.Datasets()[0].Data.(*data.Table).Columns[0].Text(0) != want {
+				t.Errorf("the screen shows %q", u.Texts())
+			}
+		})
+	}
 }

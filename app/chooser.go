@@ -1,6 +1,7 @@
 package app
 
 import (
+	"gioui.org/io/key"
 	"gioui.org/layout"
 
 	"vitrine/theme"
@@ -13,6 +14,7 @@ type chooser struct {
 	list      theme.List
 	items     theme.States[int, theme.Button]
 	cancel    theme.Button
+	marked    int // the choice that the arrows have reached, from 1
 }
 
 type question struct {
@@ -35,6 +37,14 @@ func (a *App) layoutChooser(gtx layout.Context) {
 		return
 	}
 	q := c.questions[0]
+	for _, e := range theme.Keys(gtx, nil, key.NameUpArrow, key.NameDownArrow) {
+		if c.marked++; e.Name == key.NameUpArrow {
+			c.marked -= 2
+		}
+		c.marked = min(max(c.marked, 1), len(q.choices))
+		c.list.Reveal(c.marked - 1)
+		gtx.Execute(key.FocusCmd{Tag: &c.items.Of(c.marked - 1).Area})
+	}
 	item := func(i int) layout.Widget {
 		option := q.choices[i]
 		action := theme.Action{Name: option.name, Do: func() {
@@ -53,7 +63,7 @@ func (a *App) layoutChooser(gtx layout.Context) {
 		},
 		theme.Spread(nil, theme.Blank, th.Button(&c.cancel, theme.Action{Name: "Cancel", Do: func() { c.popup.Open = false }}))))
 	if !c.popup.Open {
-		c.questions = c.questions[1:]
+		c.questions, c.popup, c.marked = c.questions[1:], theme.Popup{}, 0
 		c.list.ScrollTo(0)
 	}
 }

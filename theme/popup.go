@@ -63,6 +63,7 @@ type Popup struct {
 	InBar bool
 
 	outside, inside Area
+	trap            focusTrap
 }
 
 // Popup floats content by anchor, which is in the area's coordinates, while p is open.
@@ -90,8 +91,10 @@ func (th *Theme) Dialog(gtx layout.Context, p *Popup, width unit.Dp, title strin
 	Fill(gtx, window, color.NRGBA{A: 190})
 	gtx.Constraints.Max = window.Inset(gtx.Dp(2 * Gap)).Size()
 	heading := If(title != "", th.Label(title).Strong().Size(14).Layout)
-	th.float(gtx, p, window, Width(width, Pad(2*Gap, 2*Gap, Column(1.5*Gap, heading, content))),
-		func(size image.Point) image.Point { return window.Size().Sub(size).Div(2) })
+	p.trap.around(gtx, th.frame, func() {
+		th.float(gtx, p, window, Width(width, Pad(2*Gap, 2*Gap, Column(1.5*Gap, heading, content))),
+			func(size image.Point) image.Point { return window.Size().Sub(size).Div(2) })
+	})
 }
 
 func (th *Theme) float(gtx layout.Context, p *Popup, outside image.Rectangle, content layout.Widget, place func(size image.Point) image.Point) {

@@ -96,6 +96,7 @@ type Theme struct {
 
 	icons                    map[iconLook]*widget.Icon
 	keysTaken, keysWereTaken bool
+	frame                    int
 }
 
 var (
@@ -122,6 +123,7 @@ func New() *Theme {
 
 // Begin starts a frame.
 func (th *Theme) Begin(input Input) {
+	th.frame++
 	th.Input = input
 	th.keysWereTaken, th.keysTaken = th.keysTaken, false
 }

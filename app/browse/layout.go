@@ -88,7 +88,7 @@ func (d *Dialog) row(th *theme.Theme, entries []entry, i int) layout.Widget {
 	action := theme.Action{Name: e.name, Checked: slices.Contains(d.selected, e.name), Do: func() { d.pick(entries, i, button.Last) }}
 	return th.Item(button, action, theme.Pad(0, 3, theme.Spread(theme.Widgets(icon), th.Label(e.name).Layout,
 		theme.Width(70, th.Label(size).Dim().Align(text.End).Layout),
-		theme.Width(115, th.Label(e.when).Faint().Align(text.End).Layout))))
+		theme.Width(123, theme.Pad(theme.SmallGap, 0, th.Label(e.when).Faint().Align(text.End).Layout)))))
 }
 
 // pick handles a click on a row, with Ctrl adding to the selection and Shift extending it.
