@@ -168,7 +168,7 @@ func (th *Theme) NumberField(f *Field, label string, value float64, set func(flo
 // scaleField is a NumberField that spells and reads values as a scale does.
 func (th *Theme) scaleField(f *Field, scale Scale, suffix string, value float64, set func(float64)) layout.Widget {
 	if scale.Spell == nil {
-		scale.Spell, scale.Parse = format.Number, parseNumber
+		scale.Spell, scale.Parse = func(v float64) string { return format.NumberIn(v, scale.Max-scale.Min) }, parseNumber
 	}
 	_, valid := scale.Parse(f.Editor.Text())
 	field := th.TextField(f, Text{

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"vitrine/internal/format"
 	"vitrine/internal/memory"
 )
 
@@ -31,7 +32,7 @@ func (*Table) Kind() Kind { return KindTable }
 
 // Summary implements Dataset.
 func (t *Table) Summary() string {
-	return fmt.Sprintf("%d rows × %d columns", t.Rows, len(t.Columns))
+	return format.Plural(t.Rows, "row") + " × " + format.Plural(len(t.Columns), "column")
 }
 
 // Info implements Dataset.

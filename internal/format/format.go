@@ -24,6 +24,20 @@ func Number(v float64) string {
 	return strconv.FormatFloat(v, 'g', 4, 64)
 }
 
+// NumberIn is Number with the further digits that tell apart the values of a narrow span, such as a town's latitudes.
+func NumberIn(v, span float64) string {
+	whole := math.Floor(math.Log10(math.Abs(v))) + 1
+	digits := whole - math.Floor(math.Log10(span)) + 3
+	if !(digits > 4) || math.IsInf(digits, 0) {
+		return Number(v)
+	}
+	const most = 16
+	if whole <= most+1 {
+		digits = max(digits, whole)
+	}
+	return strconv.FormatFloat(v, 'g', int(min(digits, max(most, min(whole, most+1)))), 64)
+}
+
 // Duration spells how long something took: 0.42 ms, 37 ms, 1.5 s.
 func Duration(d time.Duration) string {
 	switch ms := d.Seconds() * 1e3; {
