@@ -154,3 +154,9 @@ func TestTheExampleOpensOnItsQuery(t *testing.T) {
 		t.Errorf("closing the tables left %+v", left)
 	}
 }
+
+func TestALinkIsSuggestedForAShortenedName(t *testing.T) {
+	u := apptest.Start(t, apptest.WriteFile(t, "orders.csv", "cust,n\n1,5\n1,6\n2,7\n9,8\n"), apptest.WriteFile(t, "customers.csv", "id,tier\n1,a\n2,b\n3,a\n"))
+	u.Click("Add a link")
+	u.Expect("cust to customers.id", "1 unmatched")
+}

@@ -132,5 +132,6 @@ func (k uniqueKey) fit(column *data.Column, l link, ownTable bool) float64 {
 
 func namedLikeReference(l link) bool {
 	column, key, thing := strings.ToLower(l.column), strings.ToLower(l.key), strings.TrimSuffix(strings.ToLower(l.table), "s")
-	return column == key || strings.Contains(column, thing) || strings.HasSuffix(column, "_"+key)
+	stem := strings.TrimRight(strings.TrimSuffix(column, key), "_ ") // cust of cust_id
+	return column == key || len(stem) >= 3 && strings.HasPrefix(thing, stem) || strings.Contains(column, thing) || strings.HasSuffix(column, "_"+key)
 }
