@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 
 	"vitrine/engine"
@@ -26,6 +27,11 @@ func StartHeadless(size image.Point, scale float32, config Config) (*Headless, e
 	if config.GPU, err = engine.StartWorker(engine.Options{Context: screen.Shared(), Limits: config.Limits}); err != nil {
 		screen.Close()
 		return nil, err
+	}
+	if most := config.GPU.Limits().Texture2D; max(size.X, size.Y) > most {
+		config.GPU.Close()
+		screen.Close()
+		return nil, fmt.Errorf("a picture of %d × %d is too large; this device draws at most %d pixels a side", size.X, size.Y, most)
 	}
 	config.Wake = screen.Wake
 	h := &Headless{New(config), screen}

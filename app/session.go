@@ -47,7 +47,7 @@ func (a *App) KeepSession(resume bool) {
 		err = os.Rename(path, earlier)
 	}
 	if err != nil {
-		a.Fail(fmt.Errorf("%w; this session will not be kept", err))
+		a.Fail(fmt.Errorf("%w; no session is kept until that is mended, or the file moved away", err))
 		return
 	}
 	if a.session.path, a.session.revision = path, a.store.Revision(); stampOf([]string{earlier}) != "" {

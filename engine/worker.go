@@ -63,6 +63,9 @@ func StartWorker(opts Options) (*Worker, error) {
 // Info names the device.
 func (w *Worker) Info() Info { return w.dev.Info }
 
+// Limits returns those of the device.
+func (w *Worker) Limits() Limits { return w.dev.Limits }
+
 // Usage returns what the device holds.
 func (w *Worker) Usage() Usage { return w.dev.Usage() }
 

@@ -28,8 +28,11 @@ func Flags(flags *pflag.FlagSet) *loaders.Options {
 	count := func(name, usage string, option **int) {
 		flags.Func(name, usage, func(text string) error {
 			n, err := strconv.ParseUint(text, 10, 31)
+			if err != nil {
+				return errors.New("give a whole number from 0")
+			}
 			*option = new(int(n))
-			return err
+			return nil
 		})
 	}
 	count("skip", "`lines` above the header of a text table", &opts.Skip)

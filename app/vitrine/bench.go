@@ -74,7 +74,7 @@ func benchCommand() *cobra.Command {
 		Short:   "Time the engine on the benchmark inputs in a folder",
 		Long:    "Time the engine, and print one line of JSON for each workload: " + strings.Join(known, ", ") + ".",
 		Example: "  vitrine bench inputs isosurface iso-frame",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    needArgs(1),
 	}
 	cmd.Flags().Bool("json", true, "print JSON, as this command always does")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

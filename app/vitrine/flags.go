@@ -15,6 +15,16 @@ import (
 	"vitrine/loaders"
 )
 
+// needArgs asks for a least number of arguments, by showing what they are.
+func needArgs(least int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least {
+			return fmt.Errorf("something is missing; write: vitrine %s", cmd.Use)
+		}
+		return nil
+	}
+}
+
 // loadFlags adds the load options to a command.
 func loadFlags(cmd *cobra.Command) *loaders.Options { return open.Flags(cmd.Flags()) }
 

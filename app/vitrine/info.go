@@ -13,7 +13,7 @@ func infoCommand() *cobra.Command {
 		Use:     "info PATH...",
 		Short:   "Describe a dataset",
 		Example: "  vitrine info example:head\n  vitrine info scan.nii.gz --json",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    needArgs(1),
 	}
 	opts := loadFlags(cmd)
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")

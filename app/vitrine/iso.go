@@ -42,7 +42,7 @@ func isoCommand() *cobra.Command {
 		Use:     "iso PATH",
 		Short:   "Extract an isosurface, measure it and save it as a mesh",
 		Example: "  vitrine iso example:head --level 135 --cap -o skull.stl\n  vitrine iso scan.nii.gz --region 0,0,40,255,255,90 --json",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    needArgs(1),
 	}
 	opts, job := loadFlags(cmd), isoFlags(cmd)
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
@@ -182,7 +182,9 @@ func (job *isoJob) extract(ctx context.Context, source *data.Volume, warnings io
 		return nil, nil, err
 	}
 	took := time.Since(start)
-	if surface.Triangles == 0 {
+	if surface.Triangles == 0 && job.region != nil {
+		fmt.Fprintf(warnings, "vitrine: level %s gives no surface in that region, which counts voxels from 0; the volume is %s\n", format.Number(level), source.Summary())
+	} else if surface.Triangles == 0 {
 		fmt.Fprintf(warnings, "vitrine: level %s gives no surface; the volume is %s, with values from %s to %s\n",
 			format.Number(level), source.Summary(), format.Number(uploaded.Min), format.Number(uploaded.Max))
 	}

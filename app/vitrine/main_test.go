@@ -31,14 +31,18 @@ func TestExitStatus(t *testing.T) {
 		status int
 		says   string
 	}{
-		"--version":                {0, "vitrine version"},
-		"info":                     {2, "--help"},
-		"info x --colour":          {2, "--colour"},
-		"info x --as picture":      {2, "volume, table"},
-		"bench . nothing":          {2, `"nothing"`},
-		"info missing.nii":         {1, "missing.nii: no such file"},
-		"info example:nothing":     {1, "no such example"},
-		"info --json main_test.go": {1, "main_test.go: "},
+		"--version":                       {0, "vitrine version"},
+		"info":                            {2, "--help"},
+		"query x":                         {2, "vitrine query SQL"},
+		"qeury x y":                       {2, "did you mean query?"},
+		"info x --skip -1":                {2, "a whole number"},
+		"render --size 99999x99 -o x.png": {1, "too large"},
+		"info x --colour":                 {2, "--colour"},
+		"info x --as picture":             {2, "volume, table"},
+		"bench . nothing":                 {2, `"nothing"`},
+		"info missing.nii":                {1, "missing.nii: no such file"},
+		"info example:nothing":            {1, "no such example"},
+		"info --json main_test.go":        {1, "main_test.go: "},
 	} {
 		stdout, stderr, status := vitrine(t, strings.Fields(line)...)
 		if status != want.status || !strings.Contains(stdout+stderr, want.says) || (status != 0 && stdout != "") {

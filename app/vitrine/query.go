@@ -46,7 +46,7 @@ func queryCommand() *cobra.Command {
 		Example: `  vitrine query 'SELECT subclass, count(*) FROM cells GROUP BY 1 ORDER BY 2 DESC' example:connectome
   vitrine query 'SELECT count(*), avg(z) FROM head WHERE value > 185' example:head
   vitrine query 'SELECT * FROM t WHERE delay > $late' t=flights.parquet --param late=60 -o late.csv`,
-		Args: cobra.MinimumNArgs(2),
+		Args: needArgs(2),
 	}
 	job, flags := &queryJob{opts: loadFlags(cmd), params: query.Params{}}, cmd.Flags()
 	flags.Func("param", "give the parameter $NAME a value, as `NAME=VALUE`; may be repeated", func(text string) error {

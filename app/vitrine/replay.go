@@ -47,7 +47,7 @@ func replayCommand() *cobra.Command {
 		Example: "  vitrine replay example:canvas --at fullest --scale 2 -o canvas.png\n" +
 			"  vitrine replay place/ -o place.parquet\n" +
 			"  vitrine replay place.parquet --region 0,0,199,149 --from 24h --to 48h --duration 10s --scale 4 -o corner.mp4",
-		Args: cobra.MinimumNArgs(1),
+		Args: needArgs(1),
 	}
 	job, flags := replayJob{clip: replay.Clip{View: replay.Colors, Duration: 30 * time.Second}}, cmd.Flags()
 	opts, asJSON := loadFlags(cmd), flags.Bool("json", false, "print JSON")

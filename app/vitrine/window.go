@@ -22,11 +22,12 @@ var windowSize = image.Pt(1280, 800)
 
 func windowCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "vitrine [PATH...]",
-		Short:   "A workbench for volumes, tables, event logs and simulations",
-		Long:    "Vitrine opens its window on the files, folders or workspace given, or else as it was left. The subcommands need no display.",
-		Example: "  vitrine example:head\n  vitrine scan.nii.gz",
-		Args:    cobra.ArbitraryArgs,
+		Use:                        "vitrine [PATH...]",
+		Short:                      "A workbench for volumes, tables, event logs and simulations",
+		Long:                       "Vitrine opens its window on the files, folders or workspace given, or else as it was left. The subcommands need no display.",
+		Example:                    "  vitrine example:head\n  vitrine scan.nii.gz",
+		Args:                       noMistypedCommand,
+		SuggestionsMinimumDistance: 2,
 	}
 	opts := loadFlags(cmd)
 	tour := cmd.Flags().Bool("tour", false, "play the built-in presentation")
@@ -43,6 +44,18 @@ func windowCommand() *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+// noMistypedCommand keeps "vitrine qeury ..." from opening a window, and from setting the last session aside.
+func noMistypedCommand(cmd *cobra.Command, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	_, err := os.Stat(paths[0])
+	if meant := cmd.SuggestionsFor(paths[0]); len(meant) > 0 && err != nil {
+		return fmt.Errorf("%s is no file and no command; did you mean %s?", paths[0], meant[0])
+	}
+	return nil
 }
 
 // runWindow shows a workbench, after start has set it up, until the user closes it.
