@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vitrine/app/open"
+	"vitrine/engine/data"
 	"vitrine/internal/output"
 	"vitrine/loaders"
 )
@@ -27,6 +29,16 @@ func needArgs(least int) cobra.PositionalArgs {
 
 // loadFlags adds the load options to a command.
 func loadFlags(cmd *cobra.Command) *loaders.Options { return open.Flags(cmd.Flags()) }
+
+// openAs opens a dataset that must be of one kind, and otherwise says why.
+func openAs[T data.Dataset](ctx context.Context, opts loaders.Options, paths []string, why string) (T, error) {
+	dataset, err := open.Dataset(ctx, opts, paths...)
+	wanted, ok := dataset.(T)
+	if err == nil && !ok {
+		err = fmt.Errorf("%s: it opens as %s, and %s", paths[0], dataset.Kind(), why)
+	}
+	return wanted, err
+}
 
 // sizeFlag adds --size WxH to a command.
 func sizeFlag(cmd *cobra.Command, size image.Point) *image.Point {

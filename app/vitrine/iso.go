@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"vitrine/app/open"
 	"vitrine/engine"
 	"vitrine/engine/data"
 	"vitrine/engine/feedback"
@@ -141,15 +140,7 @@ func scanNumbers(text string, into ...*float64) bool {
 }
 
 func openVolume(ctx context.Context, opts loaders.Options, paths ...string) (*data.Volume, error) {
-	dataset, err := open.Dataset(ctx, opts, paths...)
-	if err != nil {
-		return nil, err
-	}
-	source, ok := dataset.(*data.Volume)
-	if !ok {
-		return nil, fmt.Errorf("%s: it opens as %s, and only a volume has an isosurface", paths[0], dataset.Kind())
-	}
-	return source, nil
+	return openAs[*data.Volume](ctx, opts, paths, "only a volume has an isosurface")
 }
 
 func (job *isoJob) extract(ctx context.Context, source *data.Volume, warnings io.Writer) (*data.Mesh, report, error) {

@@ -107,15 +107,7 @@ func replayCommand() *cobra.Command {
 // openEvents reads a history from whatever table the paths hold.
 func openEvents(ctx context.Context, opts loaders.Options, paths []string) (*data.Events, error) {
 	opts.As = data.KindEvents
-	dataset, err := open.Dataset(ctx, opts, paths...)
-	if err != nil {
-		return nil, err
-	}
-	events, ok := dataset.(*data.Events)
-	if !ok {
-		return nil, fmt.Errorf("%s: it is of the kind %s; a replay needs a table of time, x, y and color", paths[0], dataset.Kind())
-	}
-	return events, nil
+	return openAs[*data.Events](ctx, opts, paths, "a replay needs a table of time, x, y and color")
 }
 
 func (j *replayJob) setDuration(text string) (err error) {
