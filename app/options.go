@@ -32,7 +32,7 @@ type optionsForm struct {
 }
 
 var (
-	textOptions   = []string{"delimiter", "encoding", "decimal", "date-order", "skip", "header", "footer", "null", "as"}
+	textOptions   = []string{"delimiter", "encoding", "decimal", "date-order", "skip", "header", "footer", "null", "array", "as"}
 	volumeOptions = []string{"spacing", "unit", "orientation", "series", "array"}
 	rawOptions    = []string{"shape", "type", "offset", "spacing", "unit", "orientation"}
 )
@@ -110,7 +110,7 @@ func (a *App) OptionsAction(id string) theme.Action {
 	} else if entry.Kind == data.KindVolume {
 		names = volumeOptions
 	}
-	return theme.Action{Name: "Load options…", Disabled: !isOpen || open.IsExample(entry.Paths[0]), Do: func() {
+	return theme.Action{Name: "Load options…", Disabled: !isOpen || entry.Kind == data.KindParticles || open.IsExample(entry.Paths[0]), Do: func() {
 		a.options.ask("Load "+entry.Name+" again", "What is left empty is taken from the file.", names, optionsOf(entry), func(opts loaders.Options) {
 			a.openAll(opts, [][]string{entry.Paths}, id)
 		})
