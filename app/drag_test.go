@@ -4,6 +4,7 @@ import (
 	"image"
 	"os"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -46,15 +47,6 @@ func benchmarkDrag(b *testing.B, u *apptest.User, control string) {
 	})
 }
 
-// BenchmarkFilterDrag times a move of a filter's slider until the window is drawn with the new heatmap and rows.
-func BenchmarkFilterDrag(b *testing.B) {
-	u := apptest.Start(b, "example:connectome")
-	start := u.At("pre.position x", 0.1, 0.5)
-	u.Screen.Move(start, 0)
-	u.Screen.Button(pointer.ButtonPrimary, true, 0)
-	timeMoves(b, u, start, u.Wait)
-}
-
 func timeMoves(b *testing.B, u *apptest.User, start image.Point, wait func()) {
 	timeMovesBy(b, u, start, 5, wait)
 }
@@ -62,6 +54,7 @@ func timeMoves(b *testing.B, u *apptest.User, start image.Point, wait func()) {
 // timeMovesBy moves the mouse in steps of so many pixels, and back to the first after about 100.
 func timeMovesBy(b *testing.B, u *apptest.User, start image.Point, step int, wait func()) {
 	var times []time.Duration
+	busy := processorTime(b)
 	for b.Loop() {
 		began := time.Now()
 		u.Screen.Move(start.Add(image.Pt(step+len(times)%(100/step)*step, 0)), 0)
@@ -69,6 +62,7 @@ func timeMovesBy(b *testing.B, u *apptest.User, start image.Point, step int, wai
 		u.Look("drag")
 		times = append(times, time.Since(began))
 	}
+	b.ReportMetric((processorTime(b)-busy).Seconds()*1e3/float64(len(times)), "cpu-ms")
 	slices.Sort(times)
 	b.ReportMetric(times[len(times)/2].Seconds()*1e3, "median-ms")
 	b.ReportMetric(times[len(times)*95/100].Seconds()*1e3, "p95-ms")
@@ -85,4 +79,13 @@ func BenchmarkLayout(b *testing.B) {
 			}
 		})
 	}
+}
+
+// processorTime is that of all threads, which other programs on the machine disturb less than the clock.
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

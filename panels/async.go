@@ -59,6 +59,9 @@ func (a *Async[In, Out]) OnGPU(s *Scope, input In, run func(context.Context, *en
 	})
 }
 
+// Last returns the latest outcome, and asks for nothing.
+func (a *Async[In, Out]) Last() Outcome[In, Out] { return a.outcome }
+
 // OnCPU is OnGPU for work that needs no device, or that calls the worker itself. It runs on a goroutine.
 func (a *Async[In, Out]) OnCPU(s *Scope, input In, run func(context.Context) (Out, error)) Outcome[In, Out] {
 	return a.get(s, input, func(ctx context.Context) (value Out, took time.Duration, err error) {

@@ -83,7 +83,10 @@ func (p *panel) Layout(gtx layout.Context) {
 	if !p.view.Update(gtx, p.env) {
 		return
 	}
-	status, listing := p.env.CutStatus(gtx, &space), p.view.Listing()
+	// Without a GPU, the list of a long table waits for a drag elsewhere to end, which leaves the cores to the pictures.
+	const manyRows = 500_000
+	waits := p.th.Held && p.env.GPU().Info().Software && p.view.Entry.Rows > manyRows
+	status, listing := p.env.CutStatus(gtx, &space), p.view.Listing(waits)
 	if listing.Err != nil && !listing.Pending && p.view.Now.Sort != "" {
 		p.sortBy("", false) // the query may have lost that column
 	}

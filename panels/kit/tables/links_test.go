@@ -80,6 +80,18 @@ func TestTheRegionAndTheCrosshairAreParametersAndARowMovesTheCrosshair(t *testin
 	u.Expect("550 rows")
 }
 
+func TestTheRowsAreThoseOfTheFrameThatIsShown(t *testing.T) {
+	header := "{'descr': '|u1', 'fortran_order': True, 'shape': (2, 2, 2, 2), }\n"
+	samples := "\x00\x00\x00\x00\x00\x00\x00\x09" + "\x00\x09\x09\x09\x00\x00\x00\x00"
+	u := apptest.Start(t, apptest.WriteFile(t, "series.npy", fmt.Sprintf("\x93NUMPY\x01\x00%c\x00%s%s", len(header), header, samples)))
+	u.Click("Panels", "Volume: with a query")
+	u.TypeSQL("FROM series WHERE value > 0")
+	u.Expect("1 row in")
+	state.Value[map[string]int]{Store: u.Store(), Key: state.Key("d1", "volume")}.Change("Step", func(s *map[string]int) { *s = map[string]int{"frame": 1} })
+	u.Wait()
+	u.Expect("3 rows in")
+}
+
 func TestATableOpensInItsOwnLayoutAndCanLookUpVoxels(t *testing.T) {
 	u := onBall(t)
 	u.Drop(apptest.WriteFile(t, "peaks.csv", "x,y,z\n3,4,5\n"))

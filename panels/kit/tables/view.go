@@ -170,11 +170,13 @@ func (v *View) Request(q query.Query) Request {
 // Answer runs the query as it is written.
 func (v *View) Answer() Result { return v.Run(v.scope, &v.answer, v.Query) }
 
-// Listing runs the query for the result table.
-func (v *View) Listing() Result {
+// Listing runs the query for the result table. If it is to wait, the last result stands.
+func (v *View) Listing(wait bool) Result {
 	q := v.ListingQuery()
 	if v.Request(q) == v.Request(v.Query) {
 		return v.Answer()
+	} else if last := v.listing.Last(); wait && last.Have {
+		return last
 	}
 	return v.Run(v.scope, &v.listing, q)
 }
