@@ -27,8 +27,8 @@ func figureOf(v *tables.View) (f figure) {
 	var ends [][]query.Expr
 	var linked *tables.Entry
 	for _, join := range q.Joins {
-		if e := v.Catalog.Named(join.Source.Name); e != nil && tables.Position(e.Columns, "") != nil {
-			ends, linked = append(ends, tables.Position(e.Columns, join.Source.Label())), e
+		if e := v.Catalog.Named(join.Name); e != nil && tables.Position(e.Columns, "") != nil {
+			ends, linked = append(ends, tables.Position(e.Columns, join.Label())), e
 		}
 	}
 	var selected []query.Expr
