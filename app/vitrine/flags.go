@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,5 +59,16 @@ func checkOutput(out string, inputs []string, allowed ...string) (string, error)
 	if !slices.Contains(allowed, extension) {
 		return "", usagef("%s: the output's name must end in one of %s", out, strings.Join(allowed, ", "))
 	}
-	return extension, output.NotAnInput(out, slices.Concat(open.Split(loaders.Options{}, inputs...)...)...)
+	var files []string
+	for _, path := range slices.Concat(open.Split(loaders.Options{}, inputs...)...) {
+		// A folder that is one dataset stands for all in it. What cannot be read is reported when it is loaded.
+		_ = filepath.WalkDir(path+string(filepath.Separator), func(inner string, _ fs.DirEntry, _ error) error {
+			if strings.EqualFold(filepath.Ext(inner), extension) {
+				files = append(files, inner)
+			}
+			return nil
+		})
+		files = append(files, path)
+	}
+	return extension, output.NotAnInput(out, files...)
 }

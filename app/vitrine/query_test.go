@@ -123,3 +123,14 @@ func TestTerminalShowsBothEndsAndNoControlCharacters(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAPartOfAFolderIsAnInputToo(t *testing.T) {
+	folder := t.TempDir()
+	part := filepath.Join(folder, "part-0.parquet")
+	if _, stderr, status := vitrine(t, "query", "FROM cells LIMIT 3", "example:connectome", "-o", part); status != 0 {
+		t.Fatal(stderr)
+	}
+	if _, stderr, status := vitrine(t, "query", "FROM t LIMIT 1", "t="+folder, "-o", part); status != 1 || !strings.Contains(stderr, "it is an input") {
+		t.Errorf("status %d: %s", status, stderr)
+	}
+}

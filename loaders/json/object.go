@@ -79,7 +79,7 @@ func unwrap(path string, opts loaders.Options) error {
 	decoder := json.NewDecoder(file)
 	outer, _, malformed := decode(decoder)
 	if malformed != nil || decoder.More() {
-		return nil //nolint:nilerr // DuckDB says where the fault is
+		return nil // DuckDB says where the fault is
 	}
 	records, err := recordsIn(outer, opts)
 	if err != nil {

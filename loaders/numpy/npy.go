@@ -22,7 +22,7 @@ func matchNPY(src *loaders.Source) loaders.Match {
 	return loaders.No
 }
 
-func loadNPY(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
+func loadNPY(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
 	h, err := readHeader(bytes.NewReader(sources[0].Head))
 	if err != nil {
 		return nil, err

@@ -92,33 +92,53 @@ func (f *File) Read(ctx context.Context, places ...int) (*data.Table, error) {
 // ReadGroups is Read for a number of row groups from the first on.
 func (f *File) ReadGroups(ctx context.Context, first, groups int, places ...int) (*data.Table, error) {
 	if len(places) == 0 {
-		for place := range f.arrow.Manifest.Fields {
-			places = append(places, place)
-		}
+		places = f.allPlaces()
 	}
-	fields := make([]arrow.Field, len(places))
-	for i, place := range places {
-		fields[i] = f.field(place)
+	starts := f.starts(first, groups)
+	builders, err := columns.FromArrow(f.fields(places), int64(starts[groups]))
+	if err != nil {
+		return nil, err
 	}
+	if err := f.fill(ctx, builders, places, first, starts, 0); err != nil {
+		return nil, err
+	}
+	return columns.Finish(ctx, "Parquet", starts[groups], builders)
+}
+
+func (f *File) allPlaces() (places []int) {
+	for place := range f.arrow.Manifest.Fields {
+		places = append(places, place)
+	}
+	return places
+}
+
+// starts returns the row at which each of some groups starts, and where the last ends.
+func (f *File) starts(first, groups int) []int {
 	starts := make([]int, groups+1)
 	for group := range groups {
 		starts[group+1] = starts[group] + int(f.MetaData().RowGroups[first+group].NumRows)
 	}
-	rows := starts[groups]
-	builders, err := columns.FromArrow(fields, int64(rows))
-	if err != nil {
-		return nil, err
-	}
-	err = parallel.Steps(ctx, groups*len(places), func(job int) error {
+	return starts
+}
+
+// fill decodes the groups from the first on into the builders, from the row at an offset.
+func (f *File) fill(ctx context.Context, builders []*columns.Builder, places []int, first int, starts []int, offset int) error {
+	err := parallel.Steps(ctx, (len(starts)-1)*len(places), func(job int) error {
 		group, i := job/len(places), job%len(places)
-		return f.readChunk(ctx, chunk{builders[i], places[i], first + group, starts[group], starts[group+1]})
+		return f.readChunk(ctx, chunk{builders[i], places[i], first + group, offset + starts[group], offset + starts[group+1]})
 	})
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		return nil, damaged(err)
+	if err == nil || ctx.Err() != nil {
+		return ctx.Err()
 	}
-	return columns.Finish(ctx, "Parquet", rows, builders)
+	return damaged(err)
+}
+
+func (f *File) fields(places []int) []arrow.Field {
+	fields := make([]arrow.Field, len(places))
+	for i, place := range places {
+		fields[i] = f.field(place)
+	}
+	return fields
 }
 
 // field describes a column. INT96 times are read as microseconds, since nanoseconds end in the year 2262.

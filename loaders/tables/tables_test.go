@@ -170,6 +170,33 @@ func TestJSONTablesInsideOneObject(t *testing.T) {
 	}
 }
 
+func TestAFolderOfPartsIsOneTable(t *testing.T) {
+	db, _ := everyType(t, 1)
+	folder := t.TempDir()
+	export := func(query, to, options string) {
+		if _, err := db.ExecContext(t.Context(), fmt.Sprintf("COPY (%s) TO '%s' (FORMAT parquet%s)", query, filepath.Join(folder, to), options)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	export("FROM (VALUES (1, 'x', 2023, 'a/b'), (NULL, 'y', 2023, 'a/b'), (3, 'x', 2024, NULL), (4, NULL, 2025, 'c')) t(n, s, year, place)", "sales", ", PARTITION_BY (year, place)")
+	export("SELECT 1 AS n", "data_2023.parquet", "")
+	export("SELECT 1 AS n", "data_2024.parquet", "")
+	sales := filepath.Join(folder, "sales")
+	if got := spell(read(t, sales)); got != "n:int32=1|~|3|4 s:text=x|y|x|~ year:int64=2023|2023|2024|2025 place:text=a/b|a/b|~|c" {
+		t.Error(got)
+	}
+	if years := filepath.Dir(save(t, "data_2024.parquet", []byte("PAR1"))); loaders.Split(loaders.Options{}, years)[0][0] == years {
+		t.Error("a year's file is taken for a part")
+	}
+	if datasets := loaders.Split(loaders.Options{}, folder); len(datasets) != 3 {
+		t.Errorf("the outer folder holds %q", datasets)
+	}
+	export("SELECT 1 AS other", "sales/year=2025/place=c/data_1.parquet", "")
+	if _, err := loaders.Open(t.Context(), loaders.Options{}, sales); err == nil || !strings.Contains(err.Error(), "columns differ") {
+		t.Errorf("unlike parts give %v", err)
+	}
+}
+
 func TestDamageIsAnErrorOrATableThatCanBeRead(t *testing.T) {
 	_, source := everyType(t, 40)
 	whole, _ := os.ReadFile(source)
