@@ -17,16 +17,18 @@ import (
 // BenchmarkDrag times a move of the mouse until the whole window is drawn with the new 3D picture in it.
 func BenchmarkDrag(b *testing.B) {
 	for name, path := range map[string]string{"head": "example:head", "scan": "/usr/share/mricron/templates/ch2better.nii.gz"} {
-		for _, control := range []string{"Level", "3D viewport", "Transfer function"} {
+		for _, control := range []string{"Level", "3D viewport", "Volume rendering", "Maximum intensity"} {
 			b.Run(name+"/"+control, func(b *testing.B) {
 				if _, err := os.Stat(path); err != nil && name == "scan" {
 					b.Skip(err)
 				}
 				u := apptest.Start(b, path)
-				if control == "Transfer function" {
-					u.Click("Rendering", "Volume rendering")
+				if control == "Level" || control == "3D viewport" {
+					benchmarkDrag(b, u, control)
+					return
 				}
-				benchmarkDrag(b, u, control)
+				u.Click("Rendering", control)
+				benchmarkDrag(b, u, "3D viewport")
 			})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"gioui.org/f32"
 	"gioui.org/io/pointer"
@@ -84,7 +85,7 @@ func (th *Theme) drawCurve(gtx layout.Context, plot image.Rectangle, knots []Kno
 		return
 	}
 	floor := float32(plot.Max.Y)
-	line := append(points[:len(points):len(points)], f32.Pt(float32(plot.Max.X), points[len(points)-1].Y))
+	line := slices.Concat(points, []f32.Point{{X: float32(plot.Max.X), Y: points[len(points)-1].Y}})
 	for i, knot := range knots {
 		from, to := line[i], line[i+1]
 		var path clip.Path

@@ -104,7 +104,7 @@ func TestTheTransferFunctionIsEditedOverTheHistogram(t *testing.T) {
 	u := apptest.StartOnBall(t)
 	view := u.Find("3D viewport").Inset(90)
 	u.Click("Rendering", "Volume rendering", "Preset", "CT bone")
-	clear := u.Look("direct-clear")
+	blank := u.Look("direct-clear")
 	u.Click("Preset", "Automatic")
 	before := u.Look("direct")
 	u.Drag(u.At(curve, 0.1, 0.8), u.At(curve, 0.15, 0.5))
@@ -112,7 +112,7 @@ func TestTheTransferFunctionIsEditedOverTheHistogram(t *testing.T) {
 		t.Errorf("a drag beside the points left %v", stops)
 	}
 	u.Expect("Custom")
-	if edited := u.Look("direct-edited"); apptest.Changed(clear, before, view) < 5000 || apptest.Changed(before, edited, view) < 5000 {
+	if edited := u.Look("direct-edited"); apptest.Changed(blank, before, view) < 5000 || apptest.Changed(before, edited, view) < 5000 {
 		t.Error("the picture did not follow")
 	}
 	u.DragWith(pointer.ButtonSecondary, 0, u.At(curve, 0.15, 0.5), u.At(curve, 0.15, 0.5))
