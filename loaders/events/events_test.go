@@ -141,6 +141,7 @@ func TestRefusals(t *testing.T) {
 		"time,x,y,color\n1,0,0,1\n2,90000,90000,1\n":         "stray coordinates",
 		"time,coordinate,color\n1,\"0,0,900000,900000\",1\n": "limit",
 		"time,x,y,color\n1,0,0,1\n2,0,0,red\n":               "use one form",
+		"time,x,y,color\n44652.53,0,0,1\n":                   "spreadsheet's days",
 		"time,x,y,color\n01/02/2024,0,0,1\n":                 "--date-order",
 	} {
 		_, err := loaders.Open(t.Context(), loaders.Options{As: data.KindEvents}, write(t, t.TempDir(), "log.csv", text))

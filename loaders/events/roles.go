@@ -70,6 +70,15 @@ func microsPerUnit(name string, typical float64) float64 {
 	return 1e6
 }
 
+// refuseDayNumbers stops what a spreadsheet leaves of dates, such as 44652.53, from being read as seconds.
+func refuseDayNumbers(name string, typical float64) error {
+	const year2000, year2050 = 36526, 54789
+	if plain := plainName(name); typical > year2000 && typical < year2050 && typical != math.Floor(typical) && plain != "seconds" && plain != "times" && microsPerUnit(name, typical) == 1e6 {
+		return fmt.Errorf("its times, such as %v, may be seconds or a spreadsheet's days; format the column %q as dates, or call it \"seconds\"", typical, name)
+	}
+	return nil
+}
+
 // scaled returns a time in microseconds, exactly for a whole number.
 func scaled(ticks int64, microsPerTick float64) (int64, bool) {
 	if microsPerTick < 1 {

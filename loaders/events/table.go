@@ -134,6 +134,8 @@ func timesLike(sample *data.Column, opts loaders.Options) (func(*data.Column) ce
 	unit := microsPerUnit(sample.Name, typical)
 	if sample.Type.IsTemporal() {
 		unit = microsPerTick(sample.Type)
+	} else if err := refuseDayNumbers(sample.Name, typical); err != nil {
+		return nil, err
 	}
 	return func(column *data.Column) cellReader[int64] {
 		if isPlainInteger(column) || column.Type.IsTemporal() {

@@ -119,7 +119,7 @@ func timeReader(name string, sample []string, opts loaders.Options) (func(string
 			bits, ok := read(text)
 			micros, inRange := scaledFloat(math.Float64frombits(bits), unit)
 			return micros, ok && inRange
-		}, nil
+		}, refuseDayNumbers(name, math.Float64frombits(typical))
 	case typ.Base == data.ColInt64:
 		typical, _ := read(sample[len(sample)/2])
 		unit := microsPerUnit(name, float64(int64(typical)))

@@ -30,12 +30,6 @@ import (
 // Kind is the 3D view of rows.
 var Kind = panels.Kind{
 	Name: "points", Title: "3D view of rows", Icon: theme.NewIcon(icons.ImageBlurOn), Shows: tables.Shows,
-	Retitle: func(dataset data.Dataset) string {
-		if dataset.Kind() == data.KindTable {
-			return "3D view"
-		}
-		return "3D view of rows"
-	},
 	Suits: func(dataset data.Dataset) bool {
 		table, ok := dataset.(*data.Table)
 		return ok && tables.Position(tables.ColumnsOf(table), "") != nil
