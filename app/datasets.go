@@ -147,7 +147,7 @@ func (a *App) add(opts loaders.Options, paths []string, content data.Dataset, st
 // Datasets lists those that are loaded, in the order of opening.
 func (a *App) Datasets() (list []*panels.Dataset) {
 	for _, entry := range a.store.Workspace().Datasets {
-		if dataset := a.loaded[entry.ID]; dataset != nil {
+		if dataset := a.contentOf(entry); dataset != nil {
 			list = append(list, dataset)
 		}
 	}

@@ -54,7 +54,15 @@ func (a *App) entryFor(kind panels.Kind) state.Dataset {
 }
 
 // datasetFor returns that dataset, if it is loaded.
-func (a *App) datasetFor(kind panels.Kind) *panels.Dataset { return a.loaded[a.entryFor(kind).ID] }
+func (a *App) datasetFor(kind panels.Kind) *panels.Dataset { return a.contentOf(a.entryFor(kind)) }
+
+// contentOf returns an entry's dataset, if it is loaded. Until the frame ends, its ID may still hold that of another workspace.
+func (a *App) contentOf(entry state.Dataset) *panels.Dataset {
+	if dataset := a.loaded[entry.ID]; dataset != nil && dataset.Kind == entry.Kind && slices.Equal(dataset.Paths, entry.Paths) {
+		return dataset
+	}
+	return nil
+}
 
 func (a *App) titleOf(tab string) string {
 	kind := kindOf(tab)

@@ -19,7 +19,7 @@ import (
 type presentation struct {
 	on        bool
 	wasFull   bool
-	before    state.Scene // to return to
+	before    state.Workspace // whose views to return to
 	index     int
 	from      map[string]json.RawMessage // nil once the glide has ended
 	began     time.Time
@@ -37,8 +37,8 @@ var (
 
 // Capture returns the present state as a scene.
 func (a *App) Capture() state.Scene {
-	for _, panel := range a.instances {
-		if pinner, ok := panel.Panel.(panels.Pinner); ok {
+	for tab, panel := range a.instances {
+		if pinner, ok := panel.Panel.(panels.Pinner); ok && panel.env.Dataset == a.datasetFor(kindOf(tab)) {
 			pinner.Pin()
 		}
 	}
@@ -64,7 +64,8 @@ func (a *App) Present(automatic bool) {
 	if len(a.store.Workspace().Scenes) == 0 || a.presentation.on {
 		return
 	}
-	a.presentation = presentation{on: true, wasFull: a.fullScreen, before: a.Capture(), automatic: automatic, presses: a.theme.Presses}
+	a.Capture() // pins what panels have not stored
+	a.presentation = presentation{on: true, wasFull: a.fullScreen, before: a.store.Workspace(), automatic: automatic, presses: a.theme.Presses}
 	a.fullScreen = true
 	a.goToScene(0)
 }
@@ -76,7 +77,11 @@ func (a *App) goToScene(index int) {
 }
 
 func (a *App) endPresentation() {
-	a.showScene(a.presentation.before)
+	before := a.presentation.before
+	a.store.Do(state.Command{Apply: func(w *state.Workspace) {
+		w.Show(before.Capture(treeOf(before)))
+		w.Layouts = before.Layouts // of the other kinds of work too
+	}})
 	a.fullScreen, a.presentation = a.presentation.wasFull, presentation{}
 }
 

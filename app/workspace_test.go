@@ -216,4 +216,16 @@ func TestTheTourGoesThroughEveryKindOfPanel(t *testing.T) {
 			t.Errorf("the tour never shows %q", panel)
 		}
 	}
+	if u.Press("Esc"); len(u.Store().Workspace().Layouts) > 0 {
+		t.Errorf("the tour left its layouts behind: %v", u.Store().Workspace().Layouts)
+	}
+}
+
+func TestTheTourTakesThePlaceOfOtherDataAndGivesItBack(t *testing.T) {
+	u := apptest.Start(t, apptest.WriteFile(t, "mine.csv", "a,b\n1,2\n"))
+	u.Click("Present", "Take the tour")
+	u.Expect("A scan, live on the GPU")
+	u.Press("Esc")
+	u.Press("Ctrl+Z")
+	u.Expect("1 row")
 }
