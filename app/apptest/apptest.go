@@ -209,7 +209,7 @@ func (u *User) Look(name string) *image.RGBA {
 
 // Changed counts the pixels in a rectangle that differ between two pictures.
 func Changed(a, b *image.RGBA, r image.Rectangle) (count int) {
-	const noise = 4 // Gio's antialiasing varies a little with where a shape lands in its atlas
+	const noise = 2 // Gio's antialiasing varies a little with where a shape lands in its atlas
 	apart := func(c, d uint8) bool { return max(c, d)-min(c, d) > noise }
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
