@@ -110,7 +110,7 @@ func (r *rank) onDevice(stage func(*engine.Device) error) {
 
 func (r *rank) start(ctx context.Context, start Starter) (about link.About, err error) {
 	simulating, partitioning, compositing := r.world.Dup(), r.world.Dup(), r.world.Dup()
-	host, _ := os.Hostname() // only for people to read
+	host, _ := os.Hostname() // without it, the launcher alone ends this rank
 	own, ready := link.Process{Host: host, PID: os.Getpid()}, make(chan link.About, 1)
 	r.onDevice(r.render)
 	r.onDevice(func(dev *engine.Device) error {

@@ -138,8 +138,10 @@ func (j *job) attach(ctx context.Context, connectionFile string, earlier *data.C
 		}
 		s, err := Attach(ctx, *c)
 		if err == nil {
+			ranks := hold(s.About.Ranks)
 			s.stop = func(why error) error {
 				defer c.RemoveFile(connectionFile) // rank 0 cannot if it is killed
+				defer ranks.end()
 				return j.stop(s.Client, why)
 			}
 		}
