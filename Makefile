@@ -2,7 +2,7 @@
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libgl-dev libegl-dev libgles2 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri \
 	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libvulkan-dev libwayland-dev \
 	libtiff-dev libcharls-dev libopenjp2-7-dev libblosc-dev libdeflate0
-TEST_PACKAGES := xvfb xdotool mricron-data ffmpeg openmpi-bin
+TEST_PACKAGES := poppler-utils librsvg2-bin xvfb xdotool mricron-data ffmpeg openmpi-bin
 
 # egl keeps X11 out of the engine, and novulkan shortens the build. Plain `go build` works too.
 TAGS := egl,novulkan

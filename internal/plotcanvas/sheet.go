@@ -2,8 +2,10 @@ package plotcanvas
 
 import (
 	"fmt"
+	"image"
 	"image/color"
 	"io"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -26,9 +28,9 @@ func (s Sheet) Encode(w io.Writer, extension string) error {
 	case ".png":
 		file = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(s.Width, s.Height), vgimg.UseDPI(dotsPerInch))}
 	case ".svg":
-		file = vgsvg.New(s.Width, s.Height)
+		file = mendedSVG{vgsvg.New(s.Width, s.Height)}
 	case ".pdf":
-		file = vgpdf.New(s.Width, s.Height)
+		file = uprightPDF{vgpdf.New(s.Width, s.Height)}
 	default:
 		return fmt.Errorf("a figure cannot be written as %q; use .png, .svg or .pdf", extension)
 	}
@@ -38,4 +40,34 @@ func (s Sheet) Encode(w io.Writer, extension string) error {
 	s.Draw(c)
 	_, err := file.WriteTo(w)
 	return err
+}
+
+// uprightPDF makes up for vgpdf, which draws images upside down.
+type uprightPDF struct{ *vgpdf.Canvas }
+
+func (c uprightPDF) DrawImage(place vg.Rectangle, img image.Image) {
+	bounds := img.Bounds()
+	flipped := image.NewNRGBA(bounds)
+	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+		for x := bounds.Min.X; x < bounds.Max.X; x++ {
+			flipped.Set(x, bounds.Min.Y+bounds.Max.Y-1-y, img.At(x, y))
+		}
+	}
+	c.Canvas.DrawImage(place, flipped)
+}
+
+// mendedSVG makes up for vgsvg, whose images are not stretched to their place and are PNG labelled as JPEG.
+type mendedSVG struct{ *vgsvg.Canvas }
+
+func (c mendedSVG) WriteTo(w io.Writer) (int64, error) {
+	var text strings.Builder
+	if _, err := c.Canvas.WriteTo(&text); err != nil {
+		return 0, err
+	}
+	// Labels are escaped, so none can hold either.
+	n, err := strings.NewReplacer(
+		`<image `, `<image preserveAspectRatio="none" style="image-rendering:pixelated" `,
+		`href="data:image/jpg;`, `href="data:image/png;`,
+	).WriteString(w, text.String())
+	return int64(n), err
 }
