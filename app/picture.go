@@ -103,7 +103,7 @@ func (a *App) layoutPictureDialog(gtx layout.Context) {
 func (a *App) exportPicture() {
 	d := &a.picture
 	d.popup.Open = false
-	a.Capture() // pins what panels have not stored
+	a.pinPanels()
 	what, size, shown := d.product, d.size, a.shownSize(d.tab)
 	scale := math.Min(float64(size.X)/float64(shown.X), float64(size.Y)/float64(shown.Y))
 	config := Config{Only: d.tab, Bare: d.tab != "" && !d.controls, Light: a.settings.Light}

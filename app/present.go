@@ -37,12 +37,17 @@ var (
 
 // Capture returns the present state as a scene.
 func (a *App) Capture() state.Scene {
+	a.pinPanels()
+	return a.store.Workspace().Capture(a.tree())
+}
+
+// pinPanels has the panels store what they have left implicit.
+func (a *App) pinPanels() {
 	for tab, panel := range a.instances {
 		if pinner, ok := panel.Panel.(panels.Pinner); ok && panel.env.Dataset == a.datasetFor(kindOf(tab)) {
 			pinner.Pin()
 		}
 	}
-	return a.store.Workspace().Capture(a.tree())
 }
 
 // SceneActions returns the commands that add a scene, and that present all.
@@ -64,7 +69,7 @@ func (a *App) Present(automatic bool) {
 	if len(a.store.Workspace().Scenes) == 0 || a.presentation.on {
 		return
 	}
-	a.Capture() // pins what panels have not stored
+	a.pinPanels()
 	a.presentation = presentation{on: true, wasFull: a.fullScreen, before: a.store.Workspace(), automatic: automatic, presses: a.theme.Presses}
 	a.fullScreen = true
 	a.goToScene(0)
