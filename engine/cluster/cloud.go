@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"vitrine/engine"
 	"vitrine/engine/cluster/link"
@@ -106,8 +107,8 @@ func (p *cloudPiece) trade(comm *mpi.Comm) {
 	p.load.Boxed = len(p.splats) - p.load.Borrowed
 }
 
-func (p *cloudPiece) Tree() *Tree     { return p.tree }
-func (p *cloudPiece) Load() link.Load { return p.load }
+func (p *cloudPiece) Order(eye mgl64.Vec3) []int { return p.tree.Order(eye) }
+func (p *cloudPiece) Load() link.Load            { return p.load }
 
 func (p *cloudPiece) Describe(c *link.Caption) {
 	c.Span = p.moment.Span(c.View.Coloring)

@@ -31,15 +31,28 @@ const stripPixels = 1 << 18
 // Composite blends the layers of the ranks in order, the nearest first. All ranks call it together.
 // Rank 0 gives a picture of the layers' size to fill, and the others nil.
 func (c *Compositor) Composite(own *layer.Layer, order []int, picture *image.RGBA) {
+	var rgba []byte
+	if c.comm.Rank() == 0 {
+		rgba = picture.Pix
+	}
+	c.Merge(own, order, Rule{PixelBytes: 4, Row: (*layer.Blender).Blend}, rgba)
+}
+
+// Rule makes one row of a result from the layers, the nearest first.
+type Rule struct {
+	PixelBytes int // a multiple of 4
+	Row        func(b *layer.Blender, layers []layer.Layer, y int, into []byte)
+}
+
+// Merge is Composite by any rule. Rank 0 gives room for the whole result, and the others nil.
+func (c *Compositor) Merge(own *layer.Layer, order []int, rule Rule, whole []byte) {
 	c.comm.Meet()
 	bands, strips := c.balance(own)
 	runs := c.exchangeRuns(own, bands)
 
-	me, stride := c.comm.Rank(), 4*own.Size.X
-	var rgba []byte
-	if me == 0 {
-		rgba = picture.Pix
-	} else {
+	me, stride := c.comm.Rank(), rule.PixelBytes*own.Size.X
+	rgba := whole
+	if me != 0 {
 		length := (bands[me+1] - bands[me]) * stride
 		c.band = slices.Grow(c.band[:0], length)[:length]
 		rgba = c.band
@@ -53,24 +66,24 @@ func (c *Compositor) Composite(own *layer.Layer, order []int, picture *image.RGB
 		layers := c.exchangePixels(own, runs, rows, order, &c.pixels[strip%2])
 		finish()
 		top, bottom := rows(me)
-		finish = c.startBlending(layers, top, bottom, rgba[(top-bands[me])*stride:])
+		finish = c.startBlending(rule, layers, top, bottom, rgba[(top-bands[me])*stride:])
 	}
 	finish()
 
 	counts := make([]int32, c.comm.Size())
 	for rank := range counts {
-		counts[rank] = int32((bands[rank+1] - bands[rank]) * own.Size.X)
+		counts[rank] = int32((bands[rank+1] - bands[rank]) * stride / 4)
 	}
 	parts, _ := mpi.Consecutive(counts)
 	mpi.Gatherv(c.comm, data.View[uint32](rgba), parts)
 }
 
 // startBlending sets the other threads to work. With finish, the caller joins them until the rows are done.
-func (c *Compositor) startBlending(layers []layer.Layer, top, bottom int, rgba []byte) (finish func()) {
+func (c *Compositor) startBlending(rule Rule, layers []layer.Layer, top, bottom int, rgba []byte) (finish func()) {
 	var taken atomic.Int64
 	work := func(b *layer.Blender) {
 		for row := int(taken.Add(1)) - 1; top+row < bottom; row = int(taken.Add(1)) - 1 {
-			b.Blend(layers, top+row, rgba[4*layers[0].Size.X*row:])
+			rule.Row(b, layers, top+row, rgba[rule.PixelBytes*layers[0].Size.X*row:])
 		}
 	}
 	var helpers sync.WaitGroup

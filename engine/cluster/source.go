@@ -8,6 +8,8 @@ import (
 	"context"
 	"image/color"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"vitrine/engine"
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/data"
@@ -39,7 +41,8 @@ type Share interface {
 
 // Piece is what lies in one rank's box.
 type Piece interface {
-	Tree() *Tree
+	// Order lists the ranks so that no box hides a part of an earlier one from the eye.
+	Order(eye mgl64.Vec3) []int
 	Load() link.Load
 	// Describe fills in the boxes and the colour map's span.
 	Describe(*link.Caption)

@@ -176,7 +176,7 @@ func (r *rank) render(dev *engine.Device) error {
 			}
 		}
 		r.log.note(link.Render, start, time.Now(), mpi.Cost{})
-		d := drawn{l, piece.Tree().Order(o.View.Camera.Eye()), link.Caption{View: o.View, Progress: piece.progress}, spare}
+		d := drawn{l, piece.Order(o.View.Camera.Eye()), link.Caption{View: o.View, Progress: piece.progress}, spare}
 		piece.Describe(&d.caption)
 		r.finished(outcome{stage: link.Render})
 		put(r.ctx, r.layers, d)

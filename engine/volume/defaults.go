@@ -12,14 +12,22 @@ type poll []float64
 
 const pollSize = 1 << 15
 
-// takePoll also returns the values found next to the background, and whether
-// the volume looks like labels: whole numbers, mostly equal to their neighbours'.
-func (v *Volume) takePoll() (values, rim poll, labels bool) {
-	random, dims := rand.New(rand.NewPCG(1, 2)), v.Data.Dims
-	foreground, repeated, whole := 0, 0, true
+// Poll asks for the values that defaults are chosen by: those of some voxels, each followed by its neighbour's.
+func Poll(dims [3]int, at func(x, y, z int) float64) []float64 {
+	random, answers := rand.New(rand.NewPCG(1, 2)), make([]float64, 0, 2*pollSize)
 	for range pollSize {
 		x, y, z := random.IntN(dims[0]), random.IntN(dims[1]), random.IntN(dims[2])
-		value := v.Data.At(v.gridFrame, x, y, z)
+		answers = append(answers, at(x, y, z), at((x+1)%dims[0], y, z))
+	}
+	return answers
+}
+
+// takePoll also returns the values found next to the background, and whether
+// the volume looks like labels: whole numbers, mostly equal to their neighbours'.
+func (v *Volume) takePoll(answers []float64) (values, rim poll, labels bool) {
+	foreground, repeated, whole := 0, 0, true
+	for pair := range slices.Chunk(answers, 2) {
+		value := pair[0]
 		if !(value >= v.Min && value <= v.Max) {
 			continue
 		}
@@ -27,7 +35,7 @@ func (v *Volume) takePoll() (values, rim poll, labels bool) {
 		if value > v.Min {
 			foreground++
 			whole = whole && value == math.Trunc(value)
-			switch v.Data.At(v.gridFrame, (x+1)%dims[0], y, z) {
+			switch pair[1] {
 			case value:
 				repeated++
 			case v.Min:
@@ -75,7 +83,7 @@ const (
 	hounsfieldBone = 300
 )
 
-func (v *Volume) chooseDefaults() {
+func (v *Volume) chooseDefaults(answers []float64) {
 	v.DefaultLevel, v.DefaultWindow = v.Min/2+v.Max/2, [2]float64{v.Min, v.Max}
 	if v.Min == v.Max {
 		margin := max(math.Abs(v.Min), 1) / 2
@@ -86,7 +94,7 @@ func (v *Volume) chooseDefaults() {
 		v.Labels = v.Min == 0 && v.Max == math.Trunc(v.Max)
 		return // a mask
 	}
-	values, rim, labels := v.takePoll()
+	values, rim, labels := v.takePoll(answers)
 	if len(values) == 0 || values[0] == values[len(values)-1] {
 		return
 	}

@@ -42,6 +42,7 @@ type Volume struct {
 	blocks     *engine.Texture // the least and greatest texel of each block
 	faceMax    [3][2]float64
 	hounsfield bool
+	isPart     bool // see UploadPart
 	// The default surface lies in this box of the world, and this near to its centre.
 	bounds data.Box
 	radius float64
@@ -115,11 +116,14 @@ func (v *Volume) upload(ctx context.Context) error {
 	if err := v.uploadBricks(progress.Span(ctx, 0.3, 0.7)); err != nil {
 		return err
 	}
+	if v.isPart {
+		return nil
+	}
 	if err := v.countValues(ctx); err != nil {
 		return err
 	}
 	v.surveyFaces()
-	v.chooseDefaults()
+	v.chooseDefaults(Poll(v.Data.Dims, func(x, y, z int) float64 { return v.Data.At(v.gridFrame, x, y, z) }))
 	v.locateSurface(found)
 	return nil
 }
