@@ -75,7 +75,7 @@ func (p *cloudPiece) Partition(comm *mpi.Comm) Piece {
 	for i := range sample {
 		points[i] = sample[i].Position
 	}
-	p.rank, p.tree, p.moment = comm.Rank(), NewTree(points, comm.Size()), p.style.At(sample)
+	p.rank, p.tree, p.moment = comm.Rank(), NewTree(points, comm.Nodes()...), p.style.At(sample)
 	p.load = link.Load{Simulated: len(p.splats), Boxed: len(p.splats)}
 	if comm.Size() > 1 {
 		p.trade(comm)

@@ -25,24 +25,30 @@ type node struct {
 	rank     int
 }
 
-// NewTree gives each rank an equal share of the points, which it reorders. Ranks with near numbers get near boxes.
-func NewTree(points []mgl32.Vec3, ranks int) *Tree {
+// NewTree gives each rank an equal share of the points, which it reorders. It takes the number of ranks on each machine,
+// and cuts among the machines first, so that the boxes of one fill a box together.
+func NewTree(points []mgl32.Vec3, machines ...int) *Tree {
 	t := &Tree{}
-	t.root = t.section(slices.DeleteFunc(points, func(p mgl32.Vec3) bool { return 0*p[0]+0*p[1]+0*p[2] != 0 }), particles.Everywhere, ranks, 3)
+	t.root = t.section(slices.DeleteFunc(points, func(p mgl32.Vec3) bool { return 0*p[0]+0*p[1]+0*p[2] != 0 }), particles.Everywhere, machines, 3)
 	return t
 }
 
-// section cuts a box so that the remaining levels need about as many parts each.
-func (t *Tree) section(points []mgl32.Vec3, box data.Box, ranks, levels int) node {
+// section cuts a box between groups of ranks, so that the remaining levels need about as many parts each.
+func (t *Tree) section(points []mgl32.Vec3, box data.Box, groups []int, levels int) node {
+	ranks := total(groups)
 	if ranks == 1 {
 		t.Boxes = append(t.Boxes, box)
 		return node{rank: len(t.Boxes) - 1}
 	}
-	n, parts := node{axis: widestAxis(points)}, max(int(math.Round(math.Pow(float64(ranks), 1/float64(levels)))), 2)
+	if len(groups) == 1 {
+		groups, levels = slices.Repeat([]int{1}, ranks), 3
+	}
+	n, parts := node{axis: widestAxis(points)}, max(int(math.Round(math.Pow(float64(len(groups)), 1/float64(levels)))), 2)
 	slices.SortFunc(points, func(a, b mgl32.Vec3) int { return compare(a[n.axis], b[n.axis]) })
-	rest, first := box, 0
+	rest, first, after := box, 0, 0
 	for part := range parts {
-		before, after := part*ranks/parts, (part+1)*ranks/parts
+		within := groups[part*len(groups)/parts : (part+1)*len(groups)/parts]
+		after += total(within)
 		own, end := rest, after*len(points)/ranks
 		if after < ranks {
 			cut := float32(min(max(0, rest.Min[n.axis]), rest.Max[n.axis]))
@@ -55,10 +61,17 @@ func (t *Tree) section(points []mgl32.Vec3, box data.Box, ranks, levels int) nod
 			n.cuts = append(n.cuts, cut)
 			own.Max[n.axis], rest.Min[n.axis] = float64(cut), float64(cut)
 		}
-		n.children = append(n.children, t.section(points[first:end], own, after-before, max(levels-1, 1)))
+		n.children = append(n.children, t.section(points[first:end], own, within, max(levels-1, 1)))
 		first = end
 	}
 	return n
+}
+
+func total(counts []int) (sum int) {
+	for _, count := range counts {
+		sum += count
+	}
+	return sum
 }
 
 // compare is cmp.Compare for numbers that are not NaN, at half the cost.

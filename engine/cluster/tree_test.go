@@ -32,11 +32,15 @@ func TestBoxesAreBalancedAndOrdered(t *testing.T) {
 		anywhere := func() mgl32.Vec3 {
 			return mgl32.Vec3{3 * float32(random.NormFloat64()), float32(random.ExpFloat64()), float32(random.NormFloat64())}
 		}
-		ranks, points := rapid.IntRange(1, 40).Draw(t, "ranks"), make([]mgl32.Vec3, rapid.IntRange(0, 400).Draw(t, "points"))
+		nodes, ranks := rapid.SliceOfN(rapid.IntRange(1, 20), 1, 9).Draw(t, "nodes"), 0
+		for _, count := range nodes {
+			ranks += count
+		}
+		points := make([]mgl32.Vec3, rapid.IntRange(0, 400).Draw(t, "points"))
 		for i := range points {
 			points[i] = anywhere()
 		}
-		tree, counts := cluster.NewTree(slices.Clone(points), ranks), make([]int, ranks)
+		tree, counts := cluster.NewTree(slices.Clone(points), nodes...), make([]int, ranks)
 		for _, p := range points {
 			owners := holders(tree.Boxes, p)
 			if len(owners) != 1 || !slices.Equal(tree.Near(nil, p, 0), owners) {
@@ -46,6 +50,17 @@ func TestBoxesAreBalancedAndOrdered(t *testing.T) {
 		}
 		if slices.Max(counts)-slices.Min(counts) > 2 {
 			t.Fatalf("the boxes hold %v", counts)
+		}
+		first := 0
+		for _, count := range nodes {
+			hull := data.Box{Min: tree.Boxes[first].Min, Max: tree.Boxes[first+count-1].Max}
+			for _, p := range points {
+				owner := holders(tree.Boxes, p)[0]
+				if inside := holders([]data.Box{hull}, p) != nil; inside != (owner >= first && owner < first+count) {
+					t.Fatalf("the boxes of the node from rank %d on do not fill a box of their own", first)
+				}
+			}
+			first += count
 		}
 		eye := anywhere()
 		order := tree.Order(mgl64.Vec3{float64(eye[0]), float64(eye[1]), float64(eye[2])})

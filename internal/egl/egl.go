@@ -6,16 +6,22 @@ package egl
 #cgo LDFLAGS: -lEGL
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <string.h>
 
 enum { maxDevices = 64 };
 
-static int listDisplays(EGLDisplay *displays) {
+static int listDisplays(EGLDisplay *displays, int *software) {
 	PFNEGLQUERYDEVICESEXTPROC query = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
 	PFNEGLGETPLATFORMDISPLAYEXTPROC open = (PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT");
+	PFNEGLQUERYDEVICESTRINGEXTPROC describe = (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
 	EGLDeviceEXT devices[maxDevices];
 	EGLint count = 0;
-	if (!query || !open || !query(maxDevices, devices, &count)) return 0;
-	for (int i = 0; i < count; i++) displays[i] = open(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
+	if (!query || !open || !describe || !query(maxDevices, devices, &count)) return 0;
+	for (int i = 0; i < count; i++) {
+		const char *extensions = describe(devices[i], EGL_EXTENSIONS);
+		software[i] = extensions && strstr(extensions, "EGL_MESA_device_software");
+		displays[i] = open(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
+	}
 	return count;
 }
 
@@ -55,25 +61,24 @@ type version struct{ major, minor C.int }
 // versions ends with any at all, so that the caller can tell the user what the driver offers.
 var versions = []version{{4, 3}, {1, 0}}
 
-// displays stay initialised for good: EGL does not count the users of a display.
-var displays = sync.OnceValue(func() []C.EGLDisplay {
-	found := make([]C.EGLDisplay, C.maxDevices)
-	var usable []C.EGLDisplay
-	for _, display := range found[:C.listDisplays(unsafe.SliceData(found))] {
+// devices stay initialised for good: EGL does not count the users of a display.
+var devices = sync.OnceValue(func() (usable []device[C.EGLDisplay]) {
+	found, software := make([]C.EGLDisplay, C.maxDevices), make([]C.int, C.maxDevices)
+	for i, display := range found[:C.listDisplays(unsafe.SliceData(found), unsafe.SliceData(software))] {
 		if C.eglInitialize(display, nil, nil) == C.EGL_TRUE {
-			usable = append(usable, display)
+			usable = append(usable, device[C.EGLDisplay]{display, C.GoString(C.eglQueryString(display, C.EGL_VENDOR)), software[i] != 0})
 		}
 	}
 	return usable
 })
 
 // New makes a context on the first device that offers OpenGL 4.3 core, or failing that an older one.
-// Drivers list their GPUs before the software renderer.
+// It starts at the GPU that TakeSeat has chosen.
 func New() (*Context, error) {
 	for _, v := range versions {
-		for _, display := range displays() {
-			if handle := C.createContext(display, nil, v.major, v.minor); handle != nil {
-				return &Context{display, handle, v}, nil
+		for _, d := range inTurn(devices(), int(seat.Load()), int(seats.Load())) {
+			if handle := C.createContext(d.display, nil, v.major, v.minor); handle != nil {
+				return &Context{d.display, handle, v}, nil
 			}
 		}
 	}

@@ -13,7 +13,10 @@ type Comm struct {
 	lib        *library // nil in a world of one
 	handle     handle
 	rank, size int
-	cost       Cost
+	cost       *Cost
+	layout     *layout
+	// Node is nil unless there are several nodes and some have several ranks. Only a node's first rank has delegates.
+	node, delegates *Comm
 }
 
 // Cost is what communication has taken of one rank.
@@ -23,7 +26,9 @@ type Cost struct {
 }
 
 // Alone returns a world of one rank, which needs no MPI.
-func Alone() *Comm { return &Comm{size: 1} }
+func Alone() *Comm {
+	return &Comm{size: 1, cost: &Cost{}, layout: &layout{nodes: Parts{First: []int32{0}, Count: []int32{1}}, seats: 1}}
+}
 
 // Rank returns this process's place in the group, from 0.
 func (c *Comm) Rank() int { return c.rank }
@@ -33,7 +38,7 @@ func (c *Comm) Size() int { return c.size }
 
 // TakeCost returns the cost since it was last called.
 func (c *Comm) TakeCost() (cost Cost) {
-	cost, c.cost = c.cost, Cost{}
+	cost, *c.cost = *c.cost, Cost{}
 	return cost
 }
 
@@ -44,7 +49,7 @@ func (c *Comm) Dup() *Comm {
 	}
 	var made handle
 	c.lib.call("MPI_Comm_dup", c.handle, uintptr(unsafe.Pointer(&made)))
-	return c.lib.comm(made)
+	return c.lib.comm(made).delegate(c.layout)
 }
 
 // Finalize leaves the job. All ranks call it on what Init returned.
@@ -57,6 +62,13 @@ func (c *Comm) Finalize() {
 // Meet waits for all ranks, mostly asleep. MPI's blocking calls spin, so it goes ahead of those that ranks reach at different times.
 func (c *Comm) Meet() {
 	if c.size == 1 {
+		return
+	}
+	if c.node != nil {
+		if c.node.Meet(); c.delegates != nil {
+			c.delegates.Meet()
+		}
+		c.node.Meet()
 		return
 	}
 	start := time.Now()

@@ -19,13 +19,13 @@ type handle = uintptr
 
 // constants are what the two binary interfaces disagree on.
 type constants struct {
-	world, byteType, uint32Type, sum handle
-	inPlace, anySource, noStatus     uintptr
+	world, byteType, uint32Type, sum, noInfo handle
+	inPlace, anySource, noStatus, shared     uintptr
 }
 
 var mpich = constants{
-	world: 0x44000000, byteType: 0x4c00010d, uint32Type: 0x4c00043d, sum: 0x58000003,
-	inPlace: ^uintptr(0), anySource: ^uintptr(1), noStatus: 1,
+	world: 0x44000000, byteType: 0x4c00010d, uint32Type: 0x4c00043d, sum: 0x58000003, noInfo: 0x1c000000,
+	inPlace: ^uintptr(0), anySource: ^uintptr(1), noStatus: 1, shared: 1,
 }
 
 type library struct {
@@ -83,7 +83,7 @@ func join(size int, names []string) (*Comm, error) {
 		return nil, fmt.Errorf("the launcher started %d ranks but MPI sees %d, so the library is not the launcher's; name the right one in %s",
 			size, world.size, LibraryVariable)
 	}
-	return world, nil
+	return place(world)
 }
 
 func open(names []string) (lib *library, err error) {
@@ -103,7 +103,7 @@ func open(names []string) (lib *library, err error) {
 	if world, err := purego.Dlsym(lib.file, "ompi_mpi_comm_world"); err == nil {
 		lib.constants = constants{
 			world: world, byteType: lib.symbol("ompi_mpi_byte"), uint32Type: lib.symbol("ompi_mpi_uint32_t"),
-			sum: lib.symbol("ompi_mpi_op_sum"), inPlace: 1, anySource: ^uintptr(0),
+			sum: lib.symbol("ompi_mpi_op_sum"), noInfo: lib.symbol("ompi_mpi_info_null"), inPlace: 1, anySource: ^uintptr(0),
 		}
 	}
 	return lib, nil
@@ -130,7 +130,7 @@ func (l *library) comm(h handle) *Comm {
 	var rank, size int32
 	l.call("MPI_Comm_rank", h, uintptr(unsafe.Pointer(&rank)))
 	l.call("MPI_Comm_size", h, uintptr(unsafe.Pointer(&size)))
-	return &Comm{lib: l, handle: h, rank: int(rank), size: int(size)}
+	return &Comm{lib: l, handle: h, rank: int(rank), size: int(size), cost: &Cost{}}
 }
 
 // typeOf returns a datatype of T's size, so that MPI's 32-bit counts count values and not bytes.
