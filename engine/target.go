@@ -24,6 +24,7 @@ type Target struct {
 	Color *Texture
 	Depth *Texture // nil without HasDepth
 	id    uint32
+	fence uintptr
 }
 
 // NewTarget makes a target whose content is undefined.
@@ -106,10 +107,22 @@ func (t *Target) Image() (*image.RGBA, error) {
 	return img, nil
 }
 
+// Seal sends the GPU what has been drawn, and does not wait. Another context may read the target after waiting for Fence.
+func (t *Target) Seal() error {
+	gl.DeleteSync(t.fence)
+	t.fence = gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
+	gl.Flush()
+	return check("handing over a picture")
+}
+
+// Fence returns OpenGL's name for the sync object of the last Seal, or 0.
+func (t *Target) Fence() uintptr { return t.fence }
+
 // Release frees the target. It does nothing to one that is nil or already released.
 func (t *Target) Release() {
 	if t != nil && t.id != 0 {
 		gl.DeleteFramebuffers(1, &t.id)
+		gl.DeleteSync(t.fence)
 		t.Color.Release()
 		t.Depth.Release()
 		t.id = 0

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"math"
+	"sync"
 	"time"
 
 	"gioui.org/layout"
@@ -30,6 +31,10 @@ type Viewport[Scene comparable, Note any] struct {
 	shown     Shown[Scene, Note]
 	front     *sheet
 	spare     []*sheet
+	playing   bool
+
+	arrivedMu sync.Mutex
+	arrived   []func() // take in the outcomes of jobs, in their order
 }
 
 // Shown tells what a viewport's picture is of, which overlays must agree with.
@@ -77,8 +82,8 @@ func (v *Viewport[Scene, Note]) Layout(gtx layout.Context, env *Env, r image.Rec
 		rest = restHeld
 	}
 	switch due := v.changedAt.Add(rest); {
-	case v.asked.scene != scene || v.asked.size != r.Size():
-		v.changedAt = gtx.Now
+	case v.asked.scene != scene || v.asked.size != r.Size() || v.playing:
+		v.changedAt, v.playing = gtx.Now, false
 		first := draft
 		if !env.Interactive() {
 			first = exact
@@ -94,11 +99,42 @@ func (v *Viewport[Scene, Note]) Layout(gtx layout.Context, env *Env, r image.Rec
 	if !v.shown.Exact {
 		env.Unfinished()
 	}
-	if v.front != nil {
-		frame, target := env.Frame(), v.front.target
-		frame.Pictures = append(frame.Pictures, host.Picture{Texture: target.Color.Name(), Size: target.Size(), Place: r.Add(env.Origin)})
+	if frame := env.Frame(); v.front != nil {
+		frame.Pictures = append(frame.Pictures, host.Picture{Image: v.image(), Place: r.Add(env.Origin)})
 	}
 	return v.shown
+}
+
+// Play is Layout for a scene that moves with time. The host asks for its pictures between layouts,
+// which then need be no more frequent than the controls change. Each is shown a step after it was asked for.
+func (v *Viewport[Scene, Note]) Play(gtx layout.Context, env *Env, r image.Rectangle, sceneAt func(time.Time) Scene) Shown[Scene, Note] {
+	if r.Empty() || !env.Interactive() {
+		return v.Layout(gtx, env, r, sceneAt(gtx.Now))
+	}
+	v.playing = true
+	env.Unfinished()
+	picture := host.Picture{Image: v.image(), Place: r.Add(env.Origin), Period: time.Second / 60}
+	if env.GPU().Info().Software {
+		picture.Period *= 2
+	}
+	picture.Next = func(now time.Time) host.Image {
+		v.collect()
+		if scene := sceneAt(now); v.asked.scene != scene || v.asked.size != r.Size() {
+			v.ask(env, request[Scene]{scene, r.Size(), draft})
+		}
+		return v.image()
+	}
+	frame := env.Frame()
+	frame.Pictures = append(frame.Pictures, picture)
+	return v.shown
+}
+
+func (v *Viewport[Scene, Note]) image() host.Image {
+	if v.front == nil {
+		return host.Image{}
+	}
+	target := v.front.target
+	return host.Image{Texture: target.Color.Name(), Size: target.Size(), Fence: target.Fence()}
 }
 
 func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) {
@@ -115,7 +151,7 @@ func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) {
 		paint = v.Draft
 	}
 	v.asked, v.answered, v.shown.Exact = req, false, false
-	back, painted := v.takeSheet(env), Shown[Scene, Note]{Scene: req.scene, Have: true}
+	back, painted, playing := v.takeSheet(env), Shown[Scene, Note]{Scene: req.scene, Have: true}, v.playing
 	env.GPU().Submit(env.Ctx, engine.Job{
 		Key:    v,
 		Urgent: urgent,
@@ -128,17 +164,35 @@ func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) {
 			if painted.Note, err = paint(ctx, dev, back.target, req.scene); err != nil {
 				return err
 			}
+			if playing { // drivers wait by spinning, which would be most of the processor's work
+				return back.target.Seal()
+			}
 			return dev.Finish()
 		},
 		Done: func(err error) {
-			env.Post(func() {
+			v.arrivedMu.Lock()
+			v.arrived = append(v.arrived, func() {
 				if err == nil && urgent {
 					v.learn(env, painted.Took, float64(size.Y)/float64(req.size.Y))
 				}
 				v.receive(env, req, back, painted, err)
 			})
+			v.arrivedMu.Unlock()
+			if !playing {
+				env.Post(v.collect)
+			}
 		},
 	})
+}
+
+func (v *Viewport[Scene, Note]) collect() {
+	v.arrivedMu.Lock()
+	arrived := v.arrived
+	v.arrived = nil
+	v.arrivedMu.Unlock()
+	for _, takeIn := range arrived {
+		takeIn()
+	}
 }
 
 func (v *Viewport[Scene, Note]) receive(env *Env, req request[Scene], back *sheet, painted Shown[Scene, Note], err error) {

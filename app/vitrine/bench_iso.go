@@ -4,6 +4,7 @@ import (
 	"context"
 	"image/color"
 	"path/filepath"
+	"slices"
 
 	"vitrine/engine"
 	"vitrine/engine/data"
@@ -15,7 +16,9 @@ import (
 func init() {
 	workloads["isosurface"] = benchIsosurface
 	workloads["iso-frame"] = benchIsoFrame
-	workloads["raycast"] = benchRayCast
+	workloads["raycast"] = benchRayCast(volume.Direct, "Automatic")
+	workloads["raycast-see-through"] = benchRayCast(volume.Direct, "MR see-through")
+	workloads["raycast-maximum"] = benchRayCast(volume.Maximum, "Automatic")
 }
 
 func (b *bench) gyroid(ctx context.Context) (*volume.Volume, error) {
@@ -52,11 +55,15 @@ func benchIsoFrame(ctx context.Context, b *bench) error {
 	return b.frames(ctx, func(_ *volume.Volume, scene *volume.Scene) { scene.Level = level() })
 }
 
-// benchRayCast renders directly with the first preset, as the camera turns.
-func benchRayCast(ctx context.Context, b *bench) error {
-	return b.frames(ctx, func(gyroid *volume.Volume, scene *volume.Scene) {
-		scene.Mode, scene.Transfer, scene.Camera = volume.Direct, gyroid.Presets()[0].Transfer, scene.Camera.Orbit(0.01, 0)
-	})
+// benchRayCast renders with a preset, as the camera turns.
+func benchRayCast(mode volume.Mode, preset string) func(context.Context, *bench) error {
+	return func(ctx context.Context, b *bench) error {
+		return b.frames(ctx, func(gyroid *volume.Volume, scene *volume.Scene) {
+			presets := gyroid.Presets()
+			scene.Transfer = presets[slices.IndexFunc(presets, func(p volume.Preset) bool { return p.Name == preset })].Transfer
+			scene.Mode, scene.Window, scene.Camera = mode, gyroid.DefaultWindow, scene.Camera.Orbit(0.01, 0)
+		})
+	}
 }
 
 // frames times ray cast pictures of the gyroid, each after a change. The result is the number of pixels that it covers.

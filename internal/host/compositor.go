@@ -18,7 +18,8 @@ type compositor struct {
 	gio                     gpu.GPU
 	size                    image.Point
 	colors, target, scratch uint32
-	drawn                   uintptr // a fence after the last frame, or 0
+	overlay                 *overlay // nil until a picture moves
+	drawn                   uintptr  // a fence after the last frame, or 0
 }
 
 // prepareGL lends Gio its ES shaders, which desktop drivers accept: it has desktop ones on macOS only.
@@ -79,15 +80,56 @@ func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
 	gl.Disable(gl.FRAMEBUFFER_SRGB) // the background and the pictures are encoded already
 	gl.ClearColor(float32(frame.Background.R)/255, float32(frame.Background.G)/255, float32(frame.Background.B)/255, 1)
 	gl.Clear(gl.COLOR_BUFFER_BIT)
-	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, c.scratch)
 	for _, picture := range frame.Pictures {
-		gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, picture.Texture, 0)
-		c.blit(picture.Size, picture.Place)
+		c.place(picture)
 	}
-	gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, 0, 0)
-	if err := c.gio.Frame(ops, gpu.OpenGLRenderTarget{V: uint(c.target)}, size); err != nil {
+	target, moving := c.target, frame.period() > 0
+	if moving {
+		if c.overlay == nil {
+			c.overlay = newOverlay()
+		}
+		c.overlay.clear(size)
+		target = c.overlay.target
+	}
+	if err := c.gio.Frame(ops, gpu.OpenGLRenderTarget{V: uint(target)}, size); err != nil {
 		return err
 	}
+	if moving {
+		gl.BindFramebuffer(gl.FRAMEBUFFER, c.target)
+		c.overlay.cover(image.Rectangle{Max: size})
+	}
+	return c.submit()
+}
+
+// redrawMoving draws the frame that was last drawn again, where its pictures move.
+func (c *compositor) redrawMoving(frame *Frame) error {
+	c.await()
+	gl.BindFramebuffer(gl.FRAMEBUFFER, c.target)
+	for _, picture := range frame.Pictures {
+		if picture.Next != nil && c.place(picture) {
+			c.overlay.cover(c.flipped(picture.Place))
+		}
+	}
+	return c.submit()
+}
+
+// place copies a picture to the bound target, if it has an image yet.
+func (c *compositor) place(picture Picture) bool {
+	if picture.Texture == 0 {
+		return false
+	}
+	if picture.Fence != 0 {
+		gl.WaitSync(picture.Fence, 0, gl.TIMEOUT_IGNORED)
+	}
+	gl.Disable(gl.FRAMEBUFFER_SRGB)
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, c.scratch)
+	gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, picture.Texture, 0)
+	c.blit(picture.Size, picture.Place)
+	gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, 0, 0)
+	return true
+}
+
+func (c *compositor) submit() error {
 	c.drawn = gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
 	gl.Flush()
 	if code := gl.GetError(); code != gl.NO_ERROR {
@@ -101,8 +143,14 @@ func (c *compositor) blit(from image.Point, to image.Rectangle) {
 	if from == to.Size() {
 		filter = gl.NEAREST
 	}
+	to = c.flipped(to)
 	gl.BlitFramebuffer(0, 0, int32(from.X), int32(from.Y),
-		int32(to.Min.X), int32(c.size.Y-to.Max.Y), int32(to.Max.X), int32(c.size.Y-to.Min.Y), gl.COLOR_BUFFER_BIT, filter)
+		int32(to.Min.X), int32(to.Min.Y), int32(to.Max.X), int32(to.Max.Y), gl.COLOR_BUFFER_BIT, filter)
+}
+
+// flipped counts rows from the bottom, as OpenGL does.
+func (c *compositor) flipped(r image.Rectangle) image.Rectangle {
+	return image.Rect(r.Min.X, c.size.Y-r.Max.Y, r.Max.X, c.size.Y-r.Min.Y)
 }
 
 // present copies the frame to the window.

@@ -44,11 +44,20 @@ type Frame struct {
 	Quit       bool
 }
 
-// Picture is a texture of a shared context, stretched over a part of the window.
+// Picture is an image stretched over a part of the window.
 type Picture struct {
+	Image
+	Place image.Rectangle
+	// Next, if set, makes the picture move: the host calls it once a Period, with no layout, for the image to show.
+	Next   func(time.Time) Image
+	Period time.Duration
+}
+
+// Image is a texture of a shared context. The zero value shows nothing.
+type Image struct {
 	Texture uint32
 	Size    image.Point
-	Place   image.Rectangle
+	Fence   uintptr // to wait for, if the texture may be unfinished
 }
 
 // ScrollStep is the scroll distance of one notch of a mouse wheel.
@@ -61,6 +70,7 @@ type driver struct {
 	scale     float32
 	clipboard clipboard
 	screen    *compositor
+	pacing
 
 	router  input.Router
 	ops     op.Ops

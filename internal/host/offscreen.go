@@ -75,7 +75,8 @@ func (o *Offscreen) Wake() {
 func (o *Offscreen) RunUntil(ctx context.Context, done func() bool) error {
 	const poll = 10 * time.Millisecond // serves the UI's timers
 	for {
-		if o.layout(); !o.frame.Stale && done() {
+		o.layout()
+		if o.advance(time.Now()); !o.frame.Stale && done() {
 			return nil
 		}
 		select {
@@ -86,6 +87,27 @@ func (o *Offscreen) RunUntil(ctx context.Context, done func() bool) error {
 		}
 	}
 }
+
+// Run draws frames when a window would, until ctx ends or more returns false after one.
+func (o *Offscreen) Run(ctx context.Context, more func(took time.Duration) bool) error {
+	for woken := true; ; {
+		start := time.Now()
+		if err := o.render(woken); err != nil || !more(time.Since(start)) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-o.woken:
+			woken = true
+		case <-time.After(o.untilDue()):
+			woken = false
+		}
+	}
+}
+
+// Drawn returns what Run drew last.
+func (o *Offscreen) Drawn() *image.RGBA { return o.screen.image() }
 
 // Image draws the frame that was last laid out.
 func (o *Offscreen) Image() (*image.RGBA, error) {

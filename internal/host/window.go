@@ -7,7 +7,6 @@ import (
 	"image"
 	"io"
 	"log"
-	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -135,19 +134,18 @@ func (w *Window) Run(ctx context.Context, ui UI) (err error) {
 	w.listen()
 	w.window.SetSizeLimits(int(640*w.scale), int(400*w.scale), glfw.DontCare, glfw.DontCare)
 	w.window.Show()
-	for !w.window.ShouldClose() && !w.frame.Quit && ctx.Err() == nil {
-		start := time.Now()
-		w.dirty.Store(false)
-		w.measure()
-		w.layout()
-		if err := w.screen.draw(w.size, &w.frame, &w.ops); err != nil {
+	for w.dirty.Store(true); !w.window.ShouldClose() && !w.frame.Quit && ctx.Err() == nil; w.sleep() {
+		start, dirty := time.Now(), w.dirty.Swap(false)
+		if dirty {
+			w.measure()
+		}
+		if err := w.render(dirty); err != nil {
 			return err
 		}
 		w.screen.present()
 		w.frame.DrawTime = time.Since(start)
 		w.window.SwapBuffers()
 		w.obey()
-		w.sleep()
 	}
 	return nil
 }
@@ -161,12 +159,9 @@ func (w *Window) measure() {
 // sleep handles input, and returns when the next frame is due.
 func (w *Window) sleep() {
 	glfw.PollEvents()
-	remaining := time.Duration(math.MaxInt64)
-	for due := time.Now().Add(remaining); !w.dirty.Load() && !w.frame.Stale && !w.window.ShouldClose(); {
-		if at, asked := w.router.WakeupTime(); asked && at.Before(due) {
-			due = at
-		}
-		if remaining = time.Until(due); remaining <= 0 {
+	for !w.dirty.Load() && !w.window.ShouldClose() {
+		remaining := w.untilDue()
+		if remaining <= 0 {
 			return
 		}
 		glfw.WaitEventsTimeout(min(remaining, time.Hour).Seconds())

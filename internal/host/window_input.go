@@ -47,6 +47,7 @@ func (w *Window) listen() {
 		w.dirty.Store(true)
 	})
 	w.window.SetRefreshCallback(func(*glfw.Window) { w.dirty.Store(true) })
+	w.window.SetContentScaleCallback(func(*glfw.Window, float32, float32) { w.dirty.Store(true) })
 	w.window.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.dirty.Store(true) })
 }
 

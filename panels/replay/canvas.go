@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"time"
 
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
@@ -32,12 +33,20 @@ func (p *panel) lens() lens {
 	return lens{p.bounds, p.now.Centre, p.fittingScale(p.bounds.Size()) * max(p.now.Zoom, leastZoom)}
 }
 
+func (p *panel) course(now time.Time) (lens, int64) {
+	if !p.player.playing {
+		return p.lens(), p.time()
+	}
+	ms, _ := p.timeAfter(p.player.clock.since(now))
+	return p.lens(), int64(ms)
+}
+
 func (p *panel) layoutCanvas(gtx layout.Context) {
 	th := p.env.Theme
 	for _, g := range th.Gestures(gtx, &p.area) {
 		p.handle(g)
 	}
-	shown := p.screen.show(gtx, p.lens(), p.time(), p.now.View, th.Viewport)
+	shown := p.screen.show(gtx, p.course, p.player.playing, p.now.View, th.Viewport)
 	from, to := p.orWhole(p.now.Range)
 	seen := tables.Block(p.lens().pixel(layout.FPt(p.bounds.Min)), p.lens().pixel(layout.FPt(p.bounds.Max))).Intersect(p.events.Bounds)
 	logs.Of(p.env.Dataset).Show(p.env, logs.Sight{View: seen, Time: p.readout(), From: from, To: to}, p.goTo)

@@ -27,28 +27,27 @@ type player struct {
 	rateTimeMs float64
 }
 
-// frameClock paces an animation.
+// frameClock measures an animation from one layout to the next.
 type frameClock struct{ last time.Time }
 
-// tick returns the milliseconds to move on by, and asks for the next frame. A frame that comes early, as when a
-// picture arrives, moves nothing.
-func (c *frameClock) tick(gtx layout.Context, software bool) float64 {
-	const longest = 250 * time.Millisecond // a stall is not skipped over
-	period := time.Second / 60
-	if software {
-		period *= 2
+// layoutPeriod is how often the controls follow a moving picture. Quicker digits cannot be read.
+const layoutPeriod = 125 * time.Millisecond
+
+// since returns the milliseconds from the last tick to a time.
+func (c *frameClock) since(now time.Time) float64 {
+	const longest = 3 * layoutPeriod // a stall is not skipped over
+	if c.last.IsZero() {
+		return 0
 	}
-	elapsed := gtx.Now.Sub(c.last)
-	switch {
-	case c.last.IsZero():
-		c.last, elapsed = gtx.Now, 0
-	case elapsed < period*3/4:
-		elapsed = 0
-	default:
-		c.last = gtx.Now
-	}
-	theme.RedrawAt(gtx, c.last.Add(period))
-	return min(elapsed, longest).Seconds() * 1000
+	return min(max(now.Sub(c.last), 0), longest).Seconds() * 1000
+}
+
+// tick returns the milliseconds to move on by, and asks for the next layout.
+func (c *frameClock) tick(gtx layout.Context, period time.Duration) float64 {
+	elapsed := c.since(gtx.Now)
+	c.last = gtx.Now
+	theme.RedrawAt(gtx, gtx.Now.Add(period))
+	return elapsed
 }
 
 func (p *panel) clampTime(ms float64) float64 {
@@ -95,28 +94,46 @@ func (p *panel) advance(gtx layout.Context) {
 	if p.now.Time != pl.stored {
 		pl.ms, pl.stored = p.clampTime(p.now.Time), p.now.Time
 	}
-	elapsed, before := pl.clock.tick(gtx, p.env.GPU().Info().Software), p.events.CountAt(p.time())
-	step := elapsed * p.speed()
-	if p.now.Backward {
-		step = -step
+	elapsed, before := pl.clock.tick(gtx, p.headPeriod(gtx)), p.events.CountAt(p.time())
+	reached, ended := p.timeAfter(elapsed)
+	pl.ms = reached
+	if strokes := p.events.CountAt(p.time()) - before; (strokes < 0) == p.now.Backward || strokes == 0 { // not round the loop
+		pl.meter(elapsed, strokes)
+	} else {
+		pl.readout = p.time()
 	}
-	first, last := p.orWhole(p.now.Range)
-	from, to, wanted := float64(first), float64(last), pl.ms+step
-	pl.ms = min(max(wanted, from), to)
-	pl.meter(elapsed, p.events.CountAt(p.time())-before)
-	switch ended := step > 0 && wanted > to || step < 0 && wanted < from; {
-	case ended && p.now.Loop && from < to:
-		pl.ms = from + math.Mod(math.Mod(wanted-from, to-from)+to-from, to-from)
-	case ended:
+	if ended {
 		p.pause()
 	}
 	p.revealTime()
 }
 
+// timeAfter returns where some milliseconds of playing lead, and whether it ends there.
+func (p *panel) timeAfter(elapsed float64) (ms float64, ended bool) {
+	step := elapsed * p.speed()
+	if p.now.Backward {
+		step = -step
+	}
+	first, last := p.orWhole(p.now.Range)
+	from, to, wanted := float64(first), float64(last), p.player.ms+step
+	ended = step > 0 && wanted > to || step < 0 && wanted < from
+	if ended && p.now.Loop && from < to {
+		return from + math.Mod(math.Mod(wanted-from, to-from)+to-from, to-from), false
+	}
+	return min(max(wanted, from), to), ended
+}
+
+// headPeriod is how often to lay out, so that the timeline's head moves in short steps.
+func (p *panel) headPeriod(gtx layout.Context) time.Duration {
+	const longestStep = 10 // dp
+	from, to := p.orWhole(p.now.Span)
+	ms := float64(to-from) / p.speed() * float64(gtx.Dp(longestStep)) / float64(max(gtx.Constraints.Max.X, 1))
+	return time.Duration(min(ms*float64(time.Millisecond), float64(layoutPeriod)))
+}
+
 func (pl *player) meter(elapsedMs float64, strokes int) {
-	const every = 125 // ms; quicker digits cannot be read, and shaping them is much of a frame's work
 	pl.strokes += max(strokes, -strokes)
-	if pl.rateTimeMs += elapsedMs; pl.rateTimeMs >= every {
+	if pl.rateTimeMs += elapsedMs; pl.rateTimeMs >= float64(layoutPeriod.Milliseconds()) {
 		pl.rate, pl.strokes, pl.rateTimeMs = float64(pl.strokes)*1000/pl.rateTimeMs, 0, 0
 		pl.readout = int64(pl.ms)
 	}

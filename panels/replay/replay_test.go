@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"vitrine/app/apptest"
 	"vitrine/assets/examples"
 	"vitrine/engine/data"
+	"vitrine/internal/host"
 	"vitrine/loaders"
 	"vitrine/panels/replay"
 )
@@ -199,7 +201,9 @@ func TestTheScreensaverMovesAndLeavesOnInput(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			u := apptest.StartWith(t, app.Config{Interactive: true})
 			u.StartScreensaver(loaders.Options{}, []string{"example:canvas"}, events.(*data.Events))
-			u.WaitUntil("it shows a picture", func() bool { return len(u.Screen.Frame().Pictures) > 0 })
+			u.WaitUntil("it shows a picture", func() bool {
+				return slices.ContainsFunc(u.Screen.Frame().Pictures, func(p host.Picture) bool { return p.Texture != 0 })
+			})
 			first := u.Look("screensaver-first")
 			u.WaitUntil("it has moved", func() bool { return apptest.Changed(first, u.Look("screensaver"), first.Rect) > 5000 })
 			if frame := u.Screen.Frame(); !frame.FullScreen || !frame.HideCursor || frame.Quit {
@@ -228,5 +232,29 @@ func TestALongImportOffersToKeepItPacked(t *testing.T) {
 	}
 	if open := u.Store().Workspace().Datasets; len(open) != 1 || open[0].ID != id || open[0].Paths[0] != path+".parquet" {
 		t.Errorf("the next start would open %+v", open)
+	}
+}
+
+func TestPicturesMoveBetweenLayoutsUnderTheControls(t *testing.T) {
+	u := onSweeps(t)
+	u.ClickAt(u.At(viewport, 0.4, 0.4)) // marks a pixel, over the picture
+	u.Press("Home")
+	at := u.At(viewport, 0.52, 0.53)
+	u.Enter("Speed value", "10,000")
+	mark := apptest.Around(u.Look("replay-marked"), u.Find(viewport), func(c color.RGBA) bool { return c == data.RGB(0) })
+	u.Screen.Move(u.At("Play", 0.5, 0.5), 0)
+	u.Screen.Button(pointer.ButtonPrimary, true, 0)
+	u.Screen.Button(pointer.ButtonPrimary, false, 0)
+	var seen []color.RGBA
+	err := u.Screen.Run(t.Context(), func(time.Duration) bool {
+		drawn := u.Screen.Drawn()
+		if corner := drawn.RGBAAt(mark.Min.X, mark.Min.Y); corner != data.RGB(0) {
+			t.Fatalf("the mark's corner is %v", corner)
+		}
+		seen = slices.Compact(append(seen, drawn.RGBAAt(at.X, at.Y)))
+		return len(seen) < 3 && u.Sees("Pause")
+	})
+	if want := []color.RGBA{white, red, blue}; err != nil || !slices.Equal(seen, want) {
+		t.Errorf("the middle went through %v, not %v: %v", seen, want, err)
 	}
 }

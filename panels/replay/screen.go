@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"time"
 
 	"gioui.org/f32"
 	"gioui.org/layout"
@@ -104,16 +105,30 @@ func (s *screen) prepare(view replay.View) bool {
 	}).Pending
 }
 
-// show draws the canvas in a lens' bounds, and returns the lens of the picture that is there now.
+// course gives the place and the time in the log to show at any moment.
+type course func(time.Time) (l lens, ms int64)
+
+// show draws the canvas in the lens' bounds, and returns the lens of the picture that is there now.
 // Without keyframes a seek could outlast the next request, and none would finish; so it waits for them.
-func (s *screen) show(gtx layout.Context, l lens, ms int64, view replay.View, surround color.NRGBA) lens {
+func (s *screen) show(gtx layout.Context, at course, moving bool, view replay.View, surround color.NRGBA) lens {
+	l, _ := at(gtx.Now)
 	if !s.prepare(view) {
 		theme.In(gtx, l.bounds, s.env.Theme.Empty("Making keyframes…"))
 		return l
 	}
-	corner := l.place(layout.FPt(l.bounds.Min))
-	window := replay.Window{Left: corner[0], Top: corner[1], Width: float64(l.bounds.Dx()) / l.scale, Surround: surround}
-	if shown := s.viewport.Layout(gtx, s.env, l.bounds, scene{ms, view, window, tables.Lit(s.env)}); shown.Have {
+	lit := tables.Lit(s.env)
+	sceneAt := func(now time.Time) scene {
+		l, ms := at(now)
+		corner := l.place(layout.FPt(l.bounds.Min))
+		return scene{ms, view, replay.Window{Left: corner[0], Top: corner[1], Width: float64(l.bounds.Dx()) / l.scale, Surround: surround}, lit}
+	}
+	var shown panels.Shown[scene, struct{}]
+	if moving {
+		shown = s.viewport.Play(gtx, s.env, l.bounds, sceneAt)
+	} else {
+		shown = s.viewport.Layout(gtx, s.env, l.bounds, sceneAt(gtx.Now))
+	}
+	if shown.Have {
 		w := shown.Scene.window
 		l.scale = float64(l.bounds.Dx()) / w.Width
 		l.centre = [2]float64{w.Left + w.Width/2, w.Top + float64(l.bounds.Dy())/l.scale/2}

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"time"
 
 	"gioui.org/layout"
 
@@ -42,10 +43,15 @@ func (s *screensaver) Layout(gtx layout.Context) {
 		return
 	}
 	if s.screen.prepare(replay.Colors) {
-		s.elapsed += s.clock.tick(gtx, s.screen.env.GPU().Info().Software)
+		s.elapsed += s.clock.tick(gtx, layoutPeriod)
 	}
 	s.tour.events, s.tour.last, s.tour.bounds = s.screen.events, s.screen.fullest, theme.Bounds(gtx)
-	s.screen.show(gtx, s.tour.lensAt(s.elapsed), s.tour.timeAt(s.elapsed), replay.Colors, color.NRGBA{A: 255})
+	s.screen.show(gtx, s.course, true, replay.Colors, color.NRGBA{A: 255})
+}
+
+func (s *screensaver) course(now time.Time) (lens, int64) {
+	elapsed := s.elapsed + s.clock.since(now)
+	return s.tour.lensAt(elapsed), s.tour.timeAt(elapsed)
 }
 
 // tour is a series of shots. It ends each round on the fullest picture, seen whole.

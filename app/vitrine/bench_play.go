@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"path/filepath"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"gioui.org/io/key"
+	"golang.org/x/sync/errgroup"
+
+	"vitrine/app"
+	"vitrine/engine/data"
+	"vitrine/loaders"
+	"vitrine/panels/replay"
+	"vitrine/panels/state"
+)
+
+func init() {
+	workloads["replay-play"] = func(ctx context.Context, b *bench) error {
+		var own errgroup.Group // the workbench needs a thread for its context, and this one has the bench's
+		own.Go(func() error { return benchPlay(ctx, b) })
+		return own.Wait()
+	}
+}
+
+// benchPlay plays in the whole workbench, drawn off screen at 1080p when a window would be.
+func benchPlay(ctx context.Context, b *bench) error {
+	h, err := app.StartHeadless(image.Pt(1920, 1080), 1, app.Config{Interactive: true})
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	h.Open(loaders.Options{As: data.KindEvents}, filepath.Join(b.dir, "events.parquet"))
+	if _, err := h.Picture(ctx); err != nil {
+		return err
+	}
+	debug.FreeOSMemory() // the import's garbage is not the playback's
+	for _, speed := range []int{10_000, 30_000, 1_000_000} {
+		h.Store().Do(state.Command{Apply: func(w *state.Workspace) {
+			w.Values[state.Key(w.Datasets[0].ID, replay.Kind.Name)] = fmt.Appendf(nil, `{"speed": %d, "loop": true}`, speed)
+		}})
+		if err := h.Settle(ctx); err != nil {
+			return err
+		}
+		h.Screen.Key(key.NameSpace, 0)
+		_, warming := watch(ctx, h, time.Second/2)
+		seen, err := watch(ctx, h, 4*time.Second)
+		if err := errors.Join(warming, err, errors.Join(h.Errors()...)); err != nil {
+			return err
+		}
+		h.Screen.Key(key.NameSpace, 0)
+		err = b.report(seen.slowest, nil, data.Field{Name: "speed", Value: speed}, data.Field{Name: "core_percent", Value: seen.corePercent},
+			data.Field{Name: "frames", Value: seen.frames}, data.Field{Name: "new_pictures", Value: seen.pictures})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// playback is what some time of playing cost and showed.
+type playback struct {
+	slowest          time.Duration
+	corePercent      float64
+	frames, pictures int
+}
+
+func watch(ctx context.Context, h *app.Headless, length time.Duration) (seen playback, err error) {
+	began, used := time.Now(), processorTime()
+	var texture uint32
+	err = h.Screen.Run(ctx, func(took time.Duration) bool {
+		seen.slowest, seen.frames = max(seen.slowest, took), seen.frames+1
+		if pictures := h.Screen.Frame().Pictures; len(pictures) > 0 && pictures[0].Texture != texture {
+			texture, seen.pictures = pictures[0].Texture, seen.pictures+1
+		}
+		return time.Since(began) < length
+	})
+	seen.corePercent = float64(1000*(processorTime()-used)/time.Since(began)) / 10
+	return seen, err
+}
+
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It cannot fail with these arguments.
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
