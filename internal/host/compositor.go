@@ -3,8 +3,10 @@ package host
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"math"
 	"sync"
+	"time"
 
 	"gioui.org/gpu"
 	"gioui.org/op"
@@ -77,9 +79,10 @@ func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
 			return fmt.Errorf("this device cannot draw a picture of %d × %d pixels; choose a smaller size", size.X, size.Y)
 		}
 	}
-	gl.Disable(gl.FRAMEBUFFER_SRGB) // the background and the pictures are encoded already
-	gl.ClearColor(float32(frame.Background.R)/255, float32(frame.Background.G)/255, float32(frame.Background.B)/255, 1)
-	gl.Clear(gl.COLOR_BUFFER_BIT)
+	c.fill(image.Rectangle{Max: size}, frame.Background)
+	for _, track := range frame.Tracks {
+		c.lay(track)
+	}
 	for _, picture := range frame.Pictures {
 		c.place(picture)
 	}
@@ -110,7 +113,28 @@ func (c *compositor) redrawMoving(frame *Frame) error {
 			c.overlay.cover(c.flipped(picture.Place))
 		}
 	}
+	for _, track := range frame.Tracks {
+		c.lay(track)
+		c.overlay.cover(c.flipped(track.Place))
+	}
 	return c.submit()
+}
+
+func (c *compositor) lay(track Track) {
+	c.fill(track.Place, track.Ground)
+	for _, part := range track.Marker(time.Now()) {
+		c.fill(part.Intersect(track.Place), track.Ink)
+	}
+}
+
+func (c *compositor) fill(r image.Rectangle, with color.NRGBA) {
+	r = c.flipped(r)
+	gl.Disable(gl.FRAMEBUFFER_SRGB) // colours and pictures are encoded already
+	gl.Enable(gl.SCISSOR_TEST)
+	gl.Scissor(int32(r.Min.X), int32(r.Min.Y), int32(r.Dx()), int32(r.Dy()))
+	gl.ClearColor(float32(with.R)/255, float32(with.G)/255, float32(with.B)/255, 1)
+	gl.Clear(gl.COLOR_BUFFER_BIT)
+	gl.Disable(gl.SCISSOR_TEST)
 }
 
 // place copies a picture to the bound target, if it has an image yet.

@@ -37,6 +37,7 @@ type Frame struct {
 	// Set by the UI.
 	Background color.NRGBA
 	Pictures   []Picture // drawn under the interface
+	Tracks     []Track   // likewise
 	Title      string
 	Stale      bool // the state changed during layout, so lay out again before showing it
 	FullScreen bool
@@ -58,6 +59,13 @@ type Image struct {
 	Texture uint32
 	Size    image.Point
 	Fence   uintptr // to wait for, if the texture may be unfinished
+}
+
+// Track is a strip of one colour with a marker on it, which keeps up with the moving pictures.
+type Track struct {
+	Place       image.Rectangle
+	Ground, Ink color.NRGBA
+	Marker      func(time.Time) []image.Rectangle
 }
 
 // ScrollStep is the scroll distance of one notch of a mouse wheel.
@@ -89,7 +97,7 @@ func (d *driver) layout() {
 	d.screen.await()
 	for range passes {
 		d.ops.Reset()
-		d.frame.Pictures, d.frame.Stale = d.frame.Pictures[:0], false
+		d.frame.Pictures, d.frame.Tracks, d.frame.Stale = d.frame.Pictures[:0], d.frame.Tracks[:0], false
 		d.ui.Layout(layout.Context{
 			Ops:         &d.ops,
 			Now:         time.Now(),

@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/gl/v4.3-core/gl"
 )
 
-// overlay keeps what Gio drew, to be laid over moving pictures. That costs a fiftieth of having Gio draw it again.
+// overlay keeps what Gio drew, to be laid over moving pictures. Having Gio draw it again would be most of a frame's work.
 type overlay struct {
 	size                     image.Point
 	texture, target, program uint32

@@ -14,7 +14,7 @@ type pacing struct {
 // render draws a frame: a whole one if forced or the UI asked for it, or else the last with its pictures moved on.
 func (d *driver) render(forced bool) error {
 	now := time.Now()
-	if forced || !d.layoutDue.IsZero() && !now.Before(d.layoutDue) {
+	if forced || d.frame.period() == 0 || !d.layoutDue.IsZero() && !now.Before(d.layoutDue) {
 		d.layout()
 		d.layoutDue = time.Time{}
 		d.advance(now)

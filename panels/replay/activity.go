@@ -41,7 +41,7 @@ func drawActivity(c draw.Canvas, th *theme.Theme, events *data.Events, from, to 
 	width := float64(c.Max.X - c.Min.X)
 	corners, peak := activity(events, from, to, int(width/binWidth))
 	p := th.PlotStyle().NewPlot()
-	p.Add(&plotter.Line{XYs: corners, FillColor: theme.Mix(th.Panel, th.Accent, 0.55)})
+	p.Add(&plotter.Line{XYs: corners, FillColor: theme.Alpha(th.Accent, 0.35)}) // the head shows through
 	if peak == 0 {
 		peak = 1
 	}

@@ -49,7 +49,7 @@ func (p *panel) layoutCanvas(gtx layout.Context) {
 	shown := p.screen.show(gtx, p.course, p.player.playing, p.now.View, th.Viewport)
 	from, to := p.orWhole(p.now.Range)
 	seen := tables.Block(p.lens().pixel(layout.FPt(p.bounds.Min)), p.lens().pixel(layout.FPt(p.bounds.Max))).Intersect(p.events.Bounds)
-	logs.Of(p.env.Dataset).Show(p.env, logs.Sight{View: seen, Time: p.readout(), From: from, To: to}, p.goTo)
+	logs.Of(p.env.Dataset).Show(p.env, logs.Sight{View: seen, Time: p.readout(), From: from, To: to, Playing: p.player.playing}, p.goTo)
 	if p.env.Bare() {
 		return
 	}

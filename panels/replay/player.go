@@ -31,11 +31,11 @@ type player struct {
 type frameClock struct{ last time.Time }
 
 // layoutPeriod is how often the controls follow a moving picture. Quicker digits cannot be read.
-const layoutPeriod = 125 * time.Millisecond
+const layoutPeriod = 200 * time.Millisecond
 
 // since returns the milliseconds from the last tick to a time.
 func (c *frameClock) since(now time.Time) float64 {
-	const longest = 3 * layoutPeriod // a stall is not skipped over
+	const longest = 2 * layoutPeriod // a stall is not skipped over
 	if c.last.IsZero() {
 		return 0
 	}
@@ -94,7 +94,7 @@ func (p *panel) advance(gtx layout.Context) {
 	if p.now.Time != pl.stored {
 		pl.ms, pl.stored = p.clampTime(p.now.Time), p.now.Time
 	}
-	elapsed, before := pl.clock.tick(gtx, p.headPeriod(gtx)), p.events.CountAt(p.time())
+	elapsed, before := pl.clock.tick(gtx, p.pagePeriod()), p.events.CountAt(p.time())
 	reached, ended := p.timeAfter(elapsed)
 	pl.ms = reached
 	if strokes := p.events.CountAt(p.time()) - before; (strokes < 0) == p.now.Backward || strokes == 0 { // not round the loop
@@ -123,12 +123,13 @@ func (p *panel) timeAfter(elapsed float64) (ms float64, ended bool) {
 	return min(max(wanted, from), to), ended
 }
 
-// headPeriod is how often to lay out, so that the timeline's head moves in short steps.
-func (p *panel) headPeriod(gtx layout.Context) time.Duration {
-	const longestStep = 10 // dp
+// pagePeriod is how often to lay out, so that a zoomed timeline turns its page soon after the head leaves it.
+func (p *panel) pagePeriod() time.Duration {
+	if p.now.Span == [2]int64{} {
+		return layoutPeriod
+	}
 	from, to := p.orWhole(p.now.Span)
-	ms := float64(to-from) / p.speed() * float64(gtx.Dp(longestStep)) / float64(max(gtx.Constraints.Max.X, 1))
-	return time.Duration(min(ms*float64(time.Millisecond), float64(layoutPeriod)))
+	return time.Duration(min(float64(to-from)/p.speed()/20*float64(time.Millisecond), float64(layoutPeriod)))
 }
 
 func (pl *player) meter(elapsedMs float64, strokes int) {

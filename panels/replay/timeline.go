@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"time"
 
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
@@ -13,6 +14,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"vitrine/engine/data"
+	"vitrine/internal/host"
 	"vitrine/internal/plotcanvas"
 	"vitrine/theme"
 )
@@ -33,12 +35,12 @@ const shortestSpan = 100
 
 func (p *panel) layoutTimeline(gtx layout.Context, r image.Rectangle) {
 	th, t := p.env.Theme, &p.timeline
-	theme.Fill(gtx, r, th.Panel)
 	for _, g := range th.Gestures(gtx, &t.area) {
 		p.scrub(g)
 	}
 	inner := image.Rectangle{Min: r.Min.Add(image.Pt(gtx.Dp(theme.Gap), gtx.Dp(theme.SmallGap))), Max: r.Max.Sub(image.Pt(gtx.Dp(theme.Gap), gtx.Dp(2)))}
 	if inner.Dx() < gtx.Dp(100) || inner.Dy() < gtx.Dp(40) {
+		theme.Fill(gtx, r, th.Panel)
 		return
 	}
 	from, to := p.orWhole(p.now.Span)
@@ -50,29 +52,44 @@ func (p *panel) layoutTimeline(gtx layout.Context, r image.Rectangle) {
 	t.axes.Area = t.axes.Area.Add(inner.Min)
 	t.area.Add(gtx, r, pointer.CursorColResize, "Timeline")
 	p.drawMarks(gtx)
+	frame := p.env.Frame()
+	frame.Tracks = append(frame.Tracks, host.Track{Place: r.Add(p.env.Origin), Ground: th.Panel, Ink: th.Text, Marker: p.head(gtx.Dp(1))})
+}
+
+// head gives the shape of the time's marker in the window. The host draws it, so that it moves without a layout.
+func (p *panel) head(dp int) func(time.Time) []image.Rectangle {
+	axes := p.timeline.axes
+	return func(now time.Time) []image.Rectangle {
+		_, ms := p.course(now)
+		if float64(ms) < axes.XMin || float64(ms) > axes.XMax {
+			return nil
+		}
+		top := image.Pt(axes.Pixel(float64(ms), 0).X, axes.Area.Min.Y).Add(p.env.Origin)
+		return []image.Rectangle{
+			image.Rect(-dp, 0, dp, axes.Area.Dy()).Add(top),
+			image.Rect(-4*dp, -3*dp, 4*dp, 2*dp).Add(top),
+			image.Rect(-3*dp, 0, 3*dp, 3*dp).Add(top),
+			image.Rect(-2*dp, 0, 2*dp, 4*dp).Add(top),
+		}
+	}
 }
 
 func (p *panel) drawMarks(gtx layout.Context) {
 	th, t := p.env.Theme, &p.timeline
 	area := t.axes.Area
-	column := func(from, to int64, widen int) image.Rectangle {
+	column := func(from, to int64) image.Rectangle {
 		x := func(ms int64) int { return t.axes.Pixel(min(max(float64(ms), t.axes.XMin-1), t.axes.XMax+1), 0).X }
-		return image.Rect(x(from)-widen, area.Min.Y, x(to)+widen, area.Max.Y)
+		return image.Rect(x(from), area.Min.Y, x(to), area.Max.Y)
 	}
 	defer clip.Rect(area.Inset(-gtx.Dp(4))).Push(gtx.Ops).Pop()
 	if p.hasRange() {
-		chosen := column(p.now.Range[0], p.now.Range[1], 0)
+		chosen := column(p.now.Range[0], p.now.Range[1])
 		theme.Fill(gtx, chosen, theme.Alpha(th.Warning, 0.04))
 		theme.Outline(gtx, chosen, th.Warning)
 	}
-	if ms := float64(p.time()); ms >= t.axes.XMin && ms <= t.axes.XMax {
-		head := column(p.time(), p.time(), gtx.Dp(1))
-		theme.Fill(gtx, head, th.Text)
-		theme.Disc(gtx, image.Pt((head.Min.X+head.Max.X)/2, area.Min.Y), 4, th.Text)
-	}
 	if t.area.Hovered && !t.area.Pressed {
 		ms := p.timeAt(t.area.Position.X)
-		line := column(ms, ms, 0)
+		line := column(ms, ms)
 		line.Max.X += gtx.Dp(1)
 		theme.Fill(gtx, line, th.Faint)
 		label, size := theme.Measure(gtx, theme.Ground(th.Control, theme.Pad(theme.SmallGap, 1, th.Label(data.TimeText(ms)[:19]).Size(11).Layout)))

@@ -31,6 +31,7 @@ type Log struct {
 type Sight struct {
 	View           image.Rectangle
 	Time, From, To int64
+	Playing        bool
 }
 
 // Of returns the log of a dataset of events.
@@ -57,8 +58,10 @@ func (l *Log) Show(env *panels.Env, sight Sight, goTo func(ms int64)) {
 		env.WhenEnded(l.forgetPlayer)
 	}
 	if l.player == env && l.Sight != sight {
-		l.Sight = sight
-		env.Post(func() {}) // for the panels that were laid out before this one
+		// Panels that were laid out before this one need another frame, which is coming anyway while it plays.
+		if l.Sight = sight; !sight.Playing {
+			env.Post(func() {})
+		}
 	}
 }
 
