@@ -107,6 +107,14 @@ func (t *Target) Image() (*image.RGBA, error) {
 	return img, nil
 }
 
+// ReadPixel waits for the GPU, and fills raw with one texel of the colours.
+func (t *Target) ReadPixel(x, y int, raw []byte) error {
+	f := formats[t.Format]
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.id)
+	gl.ReadPixels(int32(x), int32(y), 1, 1, f.channels, f.scalar, pointer(raw[:f.bytes]))
+	return check("reading a pixel")
+}
+
 // Seal sends the GPU what has been drawn, and does not wait. Another context may read the target after waiting for Fence.
 func (t *Target) Seal() error {
 	gl.DeleteSync(t.fence)

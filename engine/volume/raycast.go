@@ -2,14 +2,10 @@ package volume
 
 import (
 	"context"
-	"errors"
 	"image/color"
 	"maps"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"vitrine/engine"
-	"vitrine/engine/data"
 )
 
 // RayCast draws a scene straight from the volume, with one ray a pixel.
@@ -31,36 +27,6 @@ func (r *Renderer) RayCast(ctx context.Context, target *engine.Target, volume *V
 		}
 	}
 	return r.shade(ctx, target, &r.rays, volume, scene, s)
-}
-
-// Pick returns the point that shows at a screen position, as view.Camera counts them:
-// that of the nearest surface or, in the other modes, the one that gives the pixel most.
-func (r *Renderer) Pick(volume *Volume, scene Scene, x, y, aspect float64) (world mgl64.Vec3, hit bool, err error) {
-	if err := r.dev.Retarget(&r.pickHit, engine.TargetDesc{Width: 1, Height: 1, Format: engine.RG32F}); err != nil {
-		return world, false, err
-	}
-	s, layers := newShot(volume, scene.Camera, aspect), scene.layers()
-	s.centre, scene.Planes, scene.Background = mgl64.Vec2{x, y}, nil, color.Transparent
-	if scene.Mode != Surfaces {
-		layers = layers[:1]
-	}
-	var nearest float32
-	for _, layer := range layers {
-		if scene.Mode == Surfaces {
-			err = r.cast(context.Background(), r.pickHit, volume, scene, layer.Level, s)
-		} else {
-			err = r.gather(context.Background(), r.pickHit, volume, scene, s)
-		}
-		var texel [2]float32
-		if err := errors.Join(err, r.pickHit.Color.Read(data.Bytes(texel[:]))); err != nil {
-			return world, false, err
-		}
-		if texel[0] > 0 && (!hit || texel[0] < nearest) {
-			nearest, hit = texel[0], true
-		}
-	}
-	inEye := mgl64.Vec3{x * s.lens().X(), y * s.lens().Y(), -1}.Mul(float64(nearest))
-	return mgl64.TransformCoordinate(inEye, volume.Data.Affine.Mul4(inverse(s.voxelToEye))), hit, nil
 }
 
 // cast fills hits with those of one level.

@@ -47,14 +47,14 @@ func (p *panel) frameRows() (rows []layout.Widget) {
 		scale := theme.Scale{Label: name, Max: float64(counts[i] - 1), Step: 1}
 		rows = append(rows, th.Labelled(name, nameWidth, th.Slider(&p.frames[i], scale, float64(at[i]), func(to float64) {
 			at[i] = int(min(max(to, 0), scale.Max))
-			p.volume.Shared.Change("Choose a frame", func(s *state.Volume) { s.Frame = at[0]*channels + at[1] })
+			p.volume.SetFrame(at[0]*channels + at[1])
 		})))
 	}
 	return rows
 }
 
 func (p *panel) windowOf(s State) [2]float64 {
-	first := p.volume.First()
+	first := p.volume.Typical()
 	return *cmp.Or(s.Window, &[2]float64{first.DefaultWindow[0], max(first.Max, first.DefaultWindow[1])})
 }
 
@@ -128,7 +128,7 @@ func (p *panel) editLook(i int, label string, edit func(*Look)) {
 // addLevel adds one above the last, and makes that see-through, as it would hide the new one.
 func (p *panel) addLevel() {
 	const seeThrough = 0.25
-	first := p.volume.First()
+	first := p.volume.Typical()
 	p.own.Change("Add a level", func(s *State) {
 		levels := s.levels(p.volume.Now.Level)
 		last, top := levels[len(levels)-1].Level, first.DefaultWindow[1]

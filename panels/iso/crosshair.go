@@ -35,7 +35,7 @@ func (p *panel) pick(at f32.Point) {
 	p.env.GPU().Submit(p.env.Ctx, engine.Job{
 		Urgent: true,
 		Run: func(_ context.Context, dev *engine.Device) (err error) {
-			world, hit, err = p.painter.on(dev).urgent.Pick(s.surface.volume, s.forEngine(), x, y, aspect)
+			world, hit, err = p.painter.pick(dev, s, x, y, aspect)
 			return err
 		},
 		Done: func(err error) {
@@ -76,7 +76,7 @@ func (p *panel) layoutCrosshair(gtx layout.Context, shown scene) {
 	x, y := p.screen.Locate(at)
 	slack := 2 * slices.Max(p.volume.Data.Spacing[:])
 	hidden := p.crosshair.hidden.OnGPU(p.env.Scope, sighting{shown, point}, func(_ context.Context, dev *engine.Device) (bool, error) {
-		surface, hit, err := p.painter.on(dev).urgent.Pick(shown.surface.volume, shown.forEngine(), x, y, aspect)
+		surface, hit, err := p.painter.pick(dev, shown, x, y, aspect)
 		eye := shown.camera.Eye()
 		return hit && surface.Sub(eye).Len() < point.Sub(eye).Len()-slack, err
 	})

@@ -191,14 +191,60 @@ func TestAReducedVolumeSaysSoAndIsFullInTheRegion(t *testing.T) {
 }
 
 func TestTimeAndChannelChooseTheFrame(t *testing.T) {
-	header := "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 5, 5, 5, 3)}\n"
 	samples := make([]byte, 2*125*3)
 	for i := range samples {
 		samples[i] = byte(100*(i/375) + 7*(i%3))
 	}
-	u := apptest.Start(t, apptest.WriteFile(t, "series.npy", fmt.Sprintf("\x93NUMPY\x01\x00%c\x00%s%s", len(header), header, samples)))
+	u := apptest.Start(t, writeBytes(t, "(2, 5, 5, 5, 3)", samples))
 	u.Enter("Channel value", "2")
 	u.Expect("value 14")
 	u.Enter("Time value", "1")
 	u.Expect("value 114")
+}
+
+func TestEachChannelKeepsItsOwnLevel(t *testing.T) {
+	samples := make([]byte, 6*6*6*2)
+	for i := range samples {
+		samples[i] = byte(i/2%6*5 + 200*(i%2))
+	}
+	u := apptest.Start(t, writeBytes(t, "(6, 6, 6, 2)", samples))
+	level := func() float64 { return apptest.Stored[state.Volume](u, "volume").Level }
+	u.Enter("Level value", "12")
+	u.Enter("Channel value", "1")
+	if level() < 200 || level() > 225 {
+		t.Errorf("values from 200 to 225 got a level of %v", level())
+	}
+	u.Enter("Level value", "207")
+	for _, visit := range []struct {
+		channel string
+		level   float64
+	}{{"0", 12}, {"1", 207}} {
+		if u.Enter("Channel value", visit.channel); level() != visit.level {
+			t.Errorf("channel %s has the level %v", visit.channel, level())
+		}
+	}
+}
+
+func TestAClickPassesThroughAHiddenPiece(t *testing.T) {
+	const side = 16 // a cube of 4 voxels in a closed box
+	samples := make([]byte, side*side*side)
+	for i := range samples {
+		if out := int(max(math.Abs(float64(i%side)-7.5), math.Abs(float64(i/side%side)-7.5), math.Abs(float64(i/side/side)-7.5))); out < 2 || out == 6 {
+			samples[i] = 200
+		}
+	}
+	u := apptest.Start(t, writeBytes(t, "(16, 16, 16)", samples))
+	u.Enter("Level value", "100")
+	own := state.Value[iso.State]{Store: u.Store(), Key: state.Key(u.Datasets()[0].ID, "iso")}
+	own.Change("", func(s *iso.State) { s.Look.Opacity, s.Piece = 1, &mgl64.Vec3{7.5, 7.5, 9.5} })
+	u.Wait()
+	u.ClickAt(u.At("3D viewport", 0.5, 0.5))
+	if at := apptest.Stored[state.Volume](u, "volume").Crosshair.Sub(mgl64.Vec3{7.5, 7.5, 7.5}); at.Len() < 1.9 || at.Len() > 3.5 {
+		t.Errorf("the click landed %v from the middle, not on the cube", at)
+	}
+}
+
+func writeBytes(t *testing.T, shape string, samples []byte) string {
+	header := "{'descr': '|u1', 'fortran_order': False, 'shape': " + shape + "}\n"
+	return apptest.WriteFile(t, "bytes.npy", fmt.Sprintf("\x93NUMPY\x01\x00%c\x00%s%s", len(header), header, samples))
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"vitrine/engine"
 	"vitrine/engine/data"
 	"vitrine/engine/feedback"
@@ -24,6 +26,7 @@ type painter struct {
 	renderer, urgent *volume.Renderer
 	meshes           [volume.MostLevels]keptMesh
 	meshDrawing      time.Duration // of the last exact picture
+	drawn            scene         // by renderer, as meshes
 }
 
 // keptMesh is a surface that is extracted again only when its key changes.
@@ -87,11 +90,20 @@ func (p *painter) exact(ctx context.Context, dev *engine.Device, target *engine.
 			return outcome{}, err
 		}
 	}
+	p.drawn = scene{}
 	note, err := p.drawMeshes(ctx, dev, p.on(dev).renderer, target, s)
 	if err == nil {
-		p.meshDrawing = note.drawing
+		p.meshDrawing, p.drawn = note.drawing, s
 	}
 	return note, err
+}
+
+// pick finds what shows at a screen position: on the cleaned meshes if those are in the picture, or else by a ray.
+func (p *painter) pick(dev *engine.Device, s scene, x, y, aspect float64) (world mgl64.Vec3, hit bool, err error) {
+	if s == p.drawn && s.surface.shaping.Cleans() {
+		return p.renderer.PickDrawn(s.surface.volume, s.forEngine(), x, y)
+	}
+	return p.on(dev).urgent.Pick(s.surface.volume, s.forEngine(), x, y, aspect)
 }
 
 func rayCast(ctx context.Context, dev *engine.Device, r *volume.Renderer, target *engine.Target, s scene, coarse bool) (note outcome, err error) {

@@ -21,7 +21,7 @@ type transferControls struct {
 
 func (p *panel) transferOf(s State) volume.Transfer {
 	if len(s.Transfer) == 0 {
-		return p.volume.First().Presets()[0].Transfer
+		return p.volume.Typical().Presets()[0].Transfer
 	}
 	return s.Transfer
 }
@@ -79,7 +79,7 @@ func (p *panel) transferRows() []layout.Widget {
 		},
 	})
 	current, presets := "Custom", []theme.Action{}
-	for _, preset := range p.volume.First().Presets() {
+	for _, preset := range p.volume.Typical().Presets() {
 		chosen := current == "Custom" && slices.Equal(preset.Transfer, stops)
 		if chosen {
 			current = preset.Name

@@ -61,7 +61,7 @@ type State struct {
 }
 
 func (p *panel) initialState() State {
-	first := p.volume.First()
+	first := p.volume.Typical()
 	return State{Zoom: 1, Smooth: first == nil || !first.Labels, Contour: true}
 }
 

@@ -20,6 +20,16 @@ type Volume struct {
 	Ruler    []mgl64.Vec3 `json:"ruler,omitempty"`
 	UseRuler bool         `json:"use_ruler,omitempty"`
 	Overlay  Overlay      `json:"overlay,omitzero"`
+	// Tones holds the level and window that each channel was left with.
+	Tones map[int]Tone `json:"tones,omitempty"`
+	// Untuned is set while Level and Window wait for the values of a channel that is new.
+	Untuned bool `json:"untuned,omitempty"`
+}
+
+// Tone is a channel's level and window.
+type Tone struct {
+	Level  float64    `json:"level"`
+	Window [2]float64 `json:"window"`
 }
 
 // Overlay is a second volume, shown over the slices. What is nil follows from its values.

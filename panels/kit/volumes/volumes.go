@@ -39,6 +39,7 @@ type View struct {
 type upload struct {
 	panels.Async[int, *volume.Volume]
 	first    *volume.Volume
+	typical  map[int]*volume.Volume // by channel
 	reported error
 
 	detail     panels.Async[detailKey, *volume.Volume]
@@ -53,7 +54,7 @@ func Of(env *panels.Env) *View { return OfDataset(env, env.Dataset) }
 func OfDataset(env *panels.Env, dataset *panels.Dataset) *View {
 	v := &View{Data: dataset.Data.(*data.Volume), env: env, dataset: dataset}
 	v.upload = panels.Keep(dataset.Scope, func() *upload {
-		u := &upload{}
+		u := &upload{typical: map[int]*volume.Volume{}}
 		u.Discard, u.detail.Discard = (*volume.Volume).Release, (*volume.Volume).Release
 		return u
 	})
@@ -61,7 +62,7 @@ func OfDataset(env *panels.Env, dataset *panels.Dataset) *View {
 	return v
 }
 
-// First returns the frame that was uploaded first, for defaults that must not move with the frame. It may have left the GPU.
+// First returns the frame that was uploaded first, for a view that must not move with the frame. It may have left the GPU.
 func (v *View) First() *volume.Volume { return v.upload.first }
 
 func (v *View) initial() state.Volume {
@@ -105,6 +106,7 @@ func (v *View) Refresh() error {
 	if uploaded.Err != nil && v.upload.reported == nil {
 		v.env.Fail(uploaded.Err)
 	}
+	v.tuneChannel()
 	v.Now, v.upload.reported = v.Shared.Get(), uploaded.Err
 	return uploaded.Err
 }
