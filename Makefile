@@ -16,7 +16,7 @@ SHARE = $(DESTDIR)$(PREFIX)/share
 .PHONY: build rank run test lint install package clean prerequisites
 
 build: prerequisites
-	$(GO_BUILD) -o bin/ ./app/...
+	$(GO_BUILD) -o bin/ ./app/vitrine ./app/vitrine-rank
 
 # For cluster nodes: it installs nothing, and needs only gcc, pkg-config and EGL's headers.
 rank:
