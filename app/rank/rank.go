@@ -18,6 +18,7 @@ import (
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/cluster/session"
 	"vitrine/engine/data"
+	"vitrine/internal/egl"
 	"vitrine/internal/mpi"
 	"vitrine/loaders"
 	_ "vitrine/loaders/gadget" // registers itself
@@ -49,7 +50,7 @@ func Main(version string, args []string) int {
 			return err
 		}
 		status = 1
-		world, err := mpi.Init()
+		world, err := join()
 		switch {
 		case err != nil:
 		case *workload != "":
@@ -72,6 +73,18 @@ func Main(version string, args []string) int {
 		return status
 	}
 	return 0
+}
+
+// join enters the job, and picks this rank's GPU.
+func join() (*mpi.Comm, error) {
+	if err := mpi.Shield(); err != nil {
+		return nil, err
+	}
+	world, err := mpi.Init()
+	if err == nil {
+		egl.TakeSeat(world.Seat())
+	}
+	return world, err
 }
 
 func run(ctx context.Context, world *mpi.Comm, settings *Settings, path, file string) error {

@@ -55,6 +55,9 @@ func (c *Comm) Dup() *Comm {
 // Finalize leaves the job. All ranks call it on what Init returned.
 func (c *Comm) Finalize() {
 	if c.lib != nil {
+		for _, kind := range c.lib.types.Range { // or MPICH warns of a leak
+			c.lib.call("MPI_Type_free", uintptr(unsafe.Pointer(new(kind.(handle)))))
+		}
 		c.lib.call("MPI_Finalize")
 	}
 }

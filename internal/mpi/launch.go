@@ -38,8 +38,7 @@ func Command(ctx context.Context, ranks int, program string, args ...string) (*e
 	cmd := exec.CommandContext(ctx, launcher, "-n", strconv.Itoa(ranks))
 	// Ranks of one machine talk through shared memory, and looking for a network only takes time.
 	if bytes.Contains(version, []byte("HYDRA")) {
-		// MPICH kills all ranks the moment that one dies. The shell hides a death until the others have said whose it was.
-		cmd.Args = append(cmd.Args, "-iface", "lo", "sh", "-c", `"$@"; status=$?; [ $status -le 128 ] || sleep 8; exit $status`, "sh")
+		cmd.Args = append(cmd.Args, "-iface", "lo")
 		cmd.Env = append(os.Environ(), "UCX_TLS=self,sm")
 	} else {
 		cmd.Args = append(cmd.Args, "--bind-to", "none", "--oversubscribe", "--mca", "mpi_yield_when_idle", "1",
@@ -56,9 +55,31 @@ func Command(ctx context.Context, ranks int, program string, args ...string) (*e
 	return cmd, nil
 }
 
-// Run runs a Command. It holds on to the thread, whose end would be taken for the parent's death.
+// Run runs a Command, with its ports closed to other machines. It holds on to the thread, whose end would be taken for the parent's death.
 func Run(cmd *exec.Cmd) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	return cmd.Run()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	running, ended := context.WithCancel(context.Background())
+	defer ended()
+	go confine(running, cmd.Process.Pid)
+	return cmd.Wait()
+}
+
+// Shield starts this program again under a shell if MPICH launched it, and otherwise returns. MPICH kills all ranks the moment
+// that one dies. The shell hides a death for a while, in which the others can say whose it was.
+func Shield() error {
+	const shielded = "VITRINE_SHIELDED"
+	if os.Getenv("PMI_SIZE") == "" || os.Getenv(shielded) != "" {
+		return nil
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	// Signals go to the whole process group, so the shell has only to outlast them.
+	const script = `trap : INT TERM; "$@"; status=$?; [ $status -le 128 ] || sleep 10; exit $status`
+	return syscall.Exec("/bin/sh", append([]string{"sh", "-c", script, "sh", self}, os.Args[1:]...), append(os.Environ(), shielded+"=1"))
 }

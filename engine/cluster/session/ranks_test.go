@@ -36,6 +36,7 @@ func TestRanksGiveThePictureOfOne(t *testing.T) {
 	core := mgl64.Vec3{-4.6, -1.6, 0}
 	for _, ranks := range []int{2, 3, 5} {
 		t.Run(fmt.Sprint(ranks), func(t *testing.T) {
+			t.Setenv(mpi.DelegatesVariable, fmt.Sprint(1+ranks/5)) // five ranks are on two nodes
 			many, _ := launch(t, ranks, args...)
 			// A seam would show most where a border is seen edge on.
 			border := mgl64.Vec3{frameOf(t, many, overview(many), steps).Boxes[0].Max[0], core[1], 0}
