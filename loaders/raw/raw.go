@@ -59,7 +59,8 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 		return nil, err
 	}
 	// A wrong shape or type would show as noise, with no other sign.
-	if rest := src.Size - opts.Offset - int64(len(v.Samples)); rest > 0 && !src.Gzipped {
+	size, _ := layout.Size() // it has been read
+	if rest := src.Size - opts.Offset - size; rest > 0 && !src.Gzipped {
 		return nil, fmt.Errorf("%s bytes are left over after %v samples of %s: %w", format.Count(rest), shape, layout.Type, loaders.ErrShapeNeeded)
 	}
 	v.Format = "raw"

@@ -112,6 +112,9 @@ func (s *stack) readContiguous(ctx context.Context, src *loaders.Source, descrip
 	}
 	channels, times := max(imageJField(description, "channels"), 1), max(imageJField(description, "frames"), 1)
 	layout.Dims[2], layout.Frames, layout.BigEndian = imageJField(description, "images")/channels/times, channels*times, bigEndian
+	if channels > 1 {
+		ctx = loaders.WithBrick(ctx, nil) // their planes alternate
+	}
 	v, err := grid.Read(ctx, src, start, layout)
 	if s.channels = channels; err != nil || channels == 1 {
 		return v, err

@@ -20,6 +20,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"vitrine/engine/data"
+	"vitrine/loaders"
 	"vitrine/loaders/internal/codecs"
 	"vitrine/loaders/internal/grid"
 )
@@ -29,7 +30,7 @@ const mostChunkBytes = 4 << 30
 
 // array is the samples being put together, slowest axis first.
 type array struct {
-	shape   []int
+	window
 	samples []byte
 	fill    []byte // one sample
 }
@@ -81,19 +82,13 @@ func readArray(ctx context.Context, folder string, axes []axis) (*data.Volume, e
 	if err != nil {
 		return nil, fmt.Errorf("its fill value %v is no %s", m.FillValue, layout.Type)
 	}
-	chunk := m.Grid.Configuration.ChunkShape
-	counts := tiling(m.Shape, chunk)
-	v, err := grid.Assemble(ctx, layout, product(counts), func(n int, samples []byte) error {
-		indexes := unravel(n, counts)
-		stored, err := os.ReadFile(filepath.Join(folder, m.key(indexes)))
-		if err == nil || errors.Is(err, fs.ErrNotExist) {
-			err = array{m.Shape, samples, fill}.put(stored, m.Codecs, cornerOf(indexes, chunk, make([]int, len(chunk))), chunk)
-		}
-		if err != nil {
-			return fmt.Errorf("its chunk %s cannot be read: %w", m.key(indexes), err)
-		}
-		return nil
-	})
+	brick := loaders.BrickOf(ctx)
+	var v *data.Volume
+	if w, ok := windowOf(brick, m.Shape, layout.Dims); ok && layout.Channels <= 1 {
+		v, err = grid.ReadBrick(brick, layout, func(part grid.Layout) (*data.Volume, error) { return m.read(ctx, folder, part, w, fill) })
+	} else {
+		v, err = m.read(ctx, folder, layout, window{make([]int, len(m.Shape)), m.Shape}, fill)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -101,10 +96,31 @@ func readArray(ctx context.Context, folder string, axes []axis) (*data.Volume, e
 	return v, nil
 }
 
+func (m metadata) read(ctx context.Context, folder string, layout grid.Layout, w window, fill []byte) (*data.Volume, error) {
+	chunk := m.Grid.Configuration.ChunkShape
+	first, counts := w.chunks(chunk)
+	return grid.Assemble(ctx, layout, product(counts), func(n int, samples []byte) error {
+		indexes := unravel(n, counts)
+		for i := range indexes {
+			indexes[i] += first[i]
+		}
+		stored, err := os.ReadFile(filepath.Join(folder, m.key(indexes)))
+		if err == nil || errors.Is(err, fs.ErrNotExist) {
+			err = array{w, samples, fill}.put(stored, m.Codecs, cornerOf(indexes, chunk, make([]int, len(chunk))), chunk)
+		}
+		if err != nil {
+			return fmt.Errorf("its chunk %s cannot be read: %w", m.key(indexes), err)
+		}
+		return nil
+	})
+}
+
 // put decodes a chunk into its place. A nil one was never written.
 func (a array) put(stored []byte, chain []codec, corner, chunk []int) (err error) {
 	strides, size := make([]int, len(chunk)), product(chunk)*len(a.fill)
-	switch {
+	switch first, _ := a.overlap(corner, chunk); {
+	case first == nil:
+		return nil
 	case stored == nil:
 		a.copyChunk(a.fill, strides, corner, chunk)
 		return nil
@@ -137,16 +153,11 @@ func (a array) put(stored []byte, chain []codec, corner, chunk []int) (err error
 
 func (a array) copyChunk(from []byte, strides, corner, chunk []int) {
 	last, size := len(chunk)-1, len(a.fill)
-	inside := make([]int, len(chunk))
-	for i := range inside {
-		if inside[i] = min(chunk[i], a.shape[i]-corner[i]); inside[i] <= 0 {
-			return
-		}
-	}
+	first, inside := a.overlap(corner, chunk)
 	for row := range product(inside[:last]) {
 		source, target := 0, 0
 		for i, index := range append(unravel(row, inside[:last]), 0) {
-			source, target = source+index*strides[i], target*a.shape[i]+corner[i]+index
+			source, target = source+(first[i]-corner[i]+index)*strides[i], target*a.shape[i]+first[i]-a.origin[i]+index
 		}
 		line := a.samples[target*size:][:inside[last]*size]
 		if strides[last] == size {

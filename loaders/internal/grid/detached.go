@@ -92,7 +92,7 @@ func (s Stored) Read(ctx context.Context, header *loaders.Source, layout Layout)
 	share := Layout{Dims: [3]int{int(count) / len(s.Files), 1, 1}, Frames: 1, Type: layout.Type, BigEndian: layout.BigEndian}
 	layout.BigEndian = false
 	return Assemble(ctx, layout, len(s.Files), func(i int, samples []byte) error {
-		part, err := s.readDetached(progress.Quiet(ctx), header, s.Files[i], share)
+		part, err := s.readDetached(loaders.WithBrick(progress.Quiet(ctx), nil), header, s.Files[i], share)
 		if err == nil {
 			copy(Share(samples, i, len(s.Files)), part.Samples)
 		}

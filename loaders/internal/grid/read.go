@@ -56,6 +56,9 @@ func ReadAt(ctx context.Context, stored *io.SectionReader, layout Layout) (*data
 	if size > stored.Size() {
 		return nil, cutShort(size, stored.Size())
 	}
+	if brick := loaders.BrickOf(ctx); brick != nil {
+		return ReadBrick(brick, layout, func(part Layout) (*data.Volume, error) { return readRows(ctx, stored, layout, brick.First, part) })
+	}
 	if err := checkMemory(size); err != nil {
 		return nil, err
 	}
