@@ -148,5 +148,5 @@ func copyAtOnce(into, from []byte) {
 		copy(into, from)
 		return
 	}
-	parallel.Each(Groups(len(into), share), func(i int) { copy(into[i*share:min(i*share+share, len(into))], from[i*share:]) })
+	parallel.Runs(len(into), share, func(first, end int) { copy(into[first:end], from[first:]) })
 }

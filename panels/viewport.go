@@ -134,7 +134,7 @@ func (v *Viewport[Scene, Note]) image() host.Image {
 		return host.Image{}
 	}
 	target := v.front.target
-	return host.Image{Texture: target.Color.Name(), Size: target.Size(), Fence: target.Fence()}
+	return host.Image{Texture: target.Color.Name(), Fence: target.Fence()}
 }
 
 func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) {

@@ -45,7 +45,7 @@ func (s *Surface) reshape(ctx context.Context) error {
 		return nil
 	}
 	dev, affine := s.volume.dev, s.volume.Data.Affine
-	m, plane := &hostMesh{vertices: make([]vertex, s.Vertices)}, s.Clip.inVoxels(affine)
+	m, plane := &hostMesh{vertices: large[vertex](s.Vertices)}, s.Clip.inVoxels(affine)
 	var err error
 	if m.triangles, err = s.read(ctx, func(i int, v *vertex) { m.vertices[i] = *v }); err != nil {
 		return err
@@ -72,7 +72,10 @@ func (s *Surface) reshape(ctx context.Context) error {
 	if err := errors.Join(p.vertices.Resize(s.Vertices), p.triangles.Resize(s.Triangles)); err != nil || s.Triangles == 0 {
 		return err
 	}
-	return errors.Join(p.vertices.Range().Write(data.Bytes(m.vertices)), p.triangles.Range().Write(data.Bytes(m.triangles)))
+	send := func(to engine.Range, from []byte) error {
+		return to.Slice(0, len(from)).Stream(ctx, func(offset int, piece []byte) { copy(piece, from[offset:]) })
+	}
+	return errors.Join(send(p.vertices.Range(), data.Bytes(m.vertices)), send(p.triangles.Range(), data.Bytes(m.triangles)))
 }
 
 // onCut tells the vertices on the region's faces and on the clip plane, which smoothing must leave there.
@@ -89,7 +92,7 @@ func (s *Surface) onCut(plane mgl64.Vec4) func(mgl64.Vec3) bool {
 }
 
 func (m *hostMesh) dropLooseVertices() {
-	places := make([]uint32, len(m.vertices))
+	places := large[uint32](len(m.vertices))
 	for _, t := range m.triangles {
 		places[t[0]], places[t[1]], places[t[2]] = 1, 1, 1
 	}
@@ -107,7 +110,7 @@ func (m *hostMesh) dropLooseVertices() {
 
 // pieces returns for each vertex the first one that it is connected to.
 func (m *hostMesh) pieces() []uint32 {
-	firsts := make([]uint32, len(m.vertices))
+	firsts := large[uint32](len(m.vertices))
 	for i := range firsts {
 		firsts[i] = uint32(i)
 	}
@@ -143,9 +146,14 @@ func (m *hostMesh) keepPieces(shaping Shaping, affine mgl64.Mat4) {
 		m.triangles = slices.DeleteFunc(m.triangles, func(t [3]uint32) bool { return pieces[t[0]] != pieces[nearest] })
 		return
 	}
-	areas, toWorld := make([]float64, len(pieces)), normalsToWorld(affine)
-	for _, t := range m.triangles {
-		areas[pieces[t[0]]] += toWorld.Mul3x1(m.areaVector(t)).Len()
+	each, areas, toWorld := large[float32](len(m.triangles)), large[float64](len(pieces)), normalsToWorld(affine)
+	inShares(len(each), func(first, end int) {
+		for i := first; i < end; i++ {
+			each[i] = float32(toWorld.Mul3x1(m.areaVector(m.triangles[i])).Len())
+		}
+	})
+	for i := range m.triangles {
+		areas[pieces[m.triangles[i][0]]] += float64(each[i])
 	}
 	least := min(shaping.Fragments, 1) * slices.Max(areas)
 	m.triangles = slices.DeleteFunc(m.triangles, func(t [3]uint32) bool { return areas[pieces[t[0]]] < least })
@@ -153,8 +161,8 @@ func (m *hostMesh) keepPieces(shaping Shaping, affine mgl64.Mat4) {
 
 // areaVector is twice a triangle's area times its normal, in voxels.
 func (m *hostMesh) areaVector(t [3]uint32) mgl64.Vec3 {
-	a := m.vertices[t[0]].position()
-	return m.vertices[t[1]].position().Sub(a).Cross(m.vertices[t[2]].position().Sub(a))
+	x, y, z := data.AreaVector(&m.vertices[t[0]].voxel, &m.vertices[t[1]].voxel, &m.vertices[t[2]].voxel)
+	return mgl64.Vec3{x, y, z}
 }
 
 // normalsToWorld maps a cross product of two edges to that of their images.

@@ -3,11 +3,9 @@ package volume
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"vitrine/engine"
 	"vitrine/internal/parallel"
 )
 
@@ -17,12 +15,12 @@ const shrinkStep, swellStep = 0.63, -0.634
 // inShares cuts a count into runs, and visits them on all cores.
 func inShares(count int, visit func(first, end int)) {
 	const share = 1 << 14
-	parallel.Each(engine.Groups(count, share), func(n int) { visit(n*share, min((n+1)*share, count)) })
+	parallel.Runs(count, share, visit)
 }
 
 // neighbours lists for each vertex, from its start to the next one's, the corner that follows it in each of its triangles.
 func (m *hostMesh) neighbours() (starts []int, list []uint32) {
-	starts, list = make([]int, len(m.vertices)+1), make([]uint32, 3*len(m.triangles))
+	starts, list = large[int](len(m.vertices)+1), large[uint32](3*len(m.triangles))
 	for _, t := range m.triangles {
 		for _, v := range t {
 			starts[v]++
@@ -44,9 +42,11 @@ func (m *hostMesh) neighbours() (starts []int, list []uint32) {
 func (m *hostMesh) smooth(ctx context.Context, passes int, affine mgl64.Mat4, pinned func(mgl64.Vec3) bool) {
 	starts, list := m.neighbours()
 	free := make([]bool, len(m.vertices))
-	for i := range free {
-		free[i] = !pinned(m.vertices[i].position())
-	}
+	inShares(len(free), func(first, end int) {
+		for i := first; i < end; i++ {
+			free[i] = !pinned(m.vertices[i].position())
+		}
+	})
 	relax := func(to, from []vertex, step float32) {
 		inShares(len(from), func(first, end int) {
 			for i := first; i < end; i++ {
@@ -64,16 +64,18 @@ func (m *hostMesh) smooth(ctx context.Context, passes int, affine mgl64.Mat4, pi
 			}
 		})
 	}
-	between := slices.Clone(m.vertices)
+	between := large[vertex](len(m.vertices))
+	copy(between, m.vertices)
 	for pass := 0; pass < passes && ctx.Err() == nil; pass++ {
 		relax(between, m.vertices, shrinkStep)
 		relax(m.vertices, between, swellStep)
 	}
-	sums, toWorld := make([]mgl64.Vec3, len(m.vertices)), normalsToWorld(affine)
+	sums, toWorld := large[mgl64.Vec3](len(m.vertices)), normalsToWorld(affine)
 	for _, t := range m.triangles {
 		area := m.areaVector(t)
 		for _, v := range t {
-			sums[v] = sums[v].Add(area)
+			sum := &sums[v]
+			sum[0], sum[1], sum[2] = sum[0]+area[0], sum[1]+area[1], sum[2]+area[2]
 		}
 	}
 	inShares(len(sums), func(first, end int) {

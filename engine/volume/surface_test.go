@@ -50,7 +50,7 @@ func TestSphere(t *testing.T) {
 				t.Errorf("%s, %v: %d open edges, %d vertices, %d triangles", name, backend, open, len(m.Positions), len(m.Triangles))
 			}
 			for i, triangle := range m.Triangles {
-				a, b, c := m.Corners(i)
+				a, b, c := corners(m, i)
 				if normal := vec(m.Normals[triangle[0]]); normal.Dot(a.Normalize()) < 0.999 || normal.Dot(b.Sub(a).Cross(c.Sub(a))) <= 0 {
 					t.Fatalf("%s, %v: triangle %v %v %v has the normal %v", name, backend, a, b, c, normal)
 				}
@@ -263,4 +263,9 @@ func TestSurfaceIsReusedAndEmptyAfterAFailure(t *testing.T) {
 	if !reflect.DeepEqual(must(surface.Read(t.Context())), first) {
 		t.Error("the same level gives another mesh")
 	}
+}
+
+func corners(m *data.Mesh, triangle int) (a, b, c mgl64.Vec3) {
+	t := m.Triangles[triangle]
+	return vec(m.Positions[t[0]]), vec(m.Positions[t[1]]), vec(m.Positions[t[2]])
 }

@@ -3,10 +3,8 @@ package host
 import (
 	"fmt"
 	"image"
-	"image/color"
 	"math"
 	"sync"
-	"time"
 
 	"gioui.org/gpu"
 	"gioui.org/op"
@@ -17,11 +15,12 @@ import (
 
 // compositor draws the pictures, and Gio over them, into an sRGB framebuffer of its own.
 type compositor struct {
-	gio                     gpu.GPU
-	size                    image.Point
-	colors, target, scratch uint32
-	overlay                 *overlay // nil until a picture moves
-	drawn                   uintptr  // a fence after the last frame, or 0
+	gio            gpu.GPU
+	brush          brush
+	overlay        overlay
+	size           image.Point
+	colors, target uint32
+	drawn          uintptr // a fence after the last frame, or 0
 }
 
 // prepareGL lends Gio its ES shaders, which desktop drivers accept: it has desktop ones on macOS only.
@@ -43,7 +42,7 @@ func newCompositor() (_ *compositor, err error) {
 	if err := prepareGL(); err != nil {
 		return nil, fmt.Errorf("loading OpenGL: %w", err)
 	}
-	c := &compositor{}
+	c := &compositor{brush: newBrush()}
 	var vertexArray uint32
 	gl.GenVertexArrays(1, &vertexArray)
 	gl.BindVertexArray(vertexArray)
@@ -53,7 +52,6 @@ func newCompositor() (_ *compositor, err error) {
 	gl.GetError() // Gio's probing leaves one behind
 	gl.GenRenderbuffers(1, &c.colors)
 	gl.GenFramebuffers(1, &c.target)
-	gl.GenFramebuffers(1, &c.scratch)
 	return c, nil
 }
 
@@ -71,7 +69,7 @@ func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
 	c.await()
 	gl.BindFramebuffer(gl.FRAMEBUFFER, c.target)
 	if size != c.size {
-		c.size = size
+		c.size, c.brush.height = size, size.Y
 		gl.BindRenderbuffer(gl.RENDERBUFFER, c.colors)
 		gl.RenderbufferStorage(gl.RENDERBUFFER, gl.SRGB8_ALPHA8, int32(size.X), int32(size.Y))
 		gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, c.colors)
@@ -79,18 +77,12 @@ func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
 			return fmt.Errorf("this device cannot draw a picture of %d × %d pixels; choose a smaller size", size.X, size.Y)
 		}
 	}
-	c.fill(image.Rectangle{Max: size}, frame.Background)
-	for _, track := range frame.Tracks {
-		c.lay(track)
-	}
-	for _, picture := range frame.Pictures {
-		c.place(picture)
-	}
+	gl.Disable(gl.FRAMEBUFFER_SRGB) // the background and the pictures are encoded already
+	background := components(frame.Background)
+	gl.ClearBufferfv(gl.COLOR, 0, &background[0])
+	c.underlay(frame, false)
 	target, moving := c.target, frame.period() > 0
 	if moving {
-		if c.overlay == nil {
-			c.overlay = newOverlay()
-		}
 		c.overlay.clear(size)
 		target = c.overlay.target
 	}
@@ -99,58 +91,32 @@ func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
 	}
 	if moving {
 		gl.BindFramebuffer(gl.FRAMEBUFFER, c.target)
-		c.overlay.cover(image.Rectangle{Max: size})
+		c.brush.cover(&c.overlay, image.Rectangle{Max: size})
 	}
 	return c.submit()
 }
 
-// redrawMoving draws the frame that was last drawn again, where its pictures move.
+// redrawMoving draws the frame that was last drawn again, where it moves.
 func (c *compositor) redrawMoving(frame *Frame) error {
 	c.await()
 	gl.BindFramebuffer(gl.FRAMEBUFFER, c.target)
-	for _, picture := range frame.Pictures {
-		if picture.Next != nil && c.place(picture) {
-			c.overlay.cover(c.flipped(picture.Place))
-		}
-	}
-	for _, track := range frame.Tracks {
-		c.lay(track)
-		c.overlay.cover(c.flipped(track.Place))
-	}
+	c.brush.cover(&c.overlay, c.underlay(frame, true)...)
 	return c.submit()
 }
 
-func (c *compositor) lay(track Track) {
-	c.fill(track.Place, track.Ground)
-	for _, part := range track.Marker(time.Now()) {
-		c.fill(part.Intersect(track.Place), track.Ink)
+// underlay draws what lies under the interface, and returns where.
+func (c *compositor) underlay(frame *Frame, onlyMoving bool) (places []image.Rectangle) {
+	for _, track := range frame.Tracks {
+		c.brush.track(track)
+		places = append(places, track.Place)
 	}
-}
-
-func (c *compositor) fill(r image.Rectangle, with color.NRGBA) {
-	r = c.flipped(r)
-	gl.Disable(gl.FRAMEBUFFER_SRGB) // colours and pictures are encoded already
-	gl.Enable(gl.SCISSOR_TEST)
-	gl.Scissor(int32(r.Min.X), int32(r.Min.Y), int32(r.Dx()), int32(r.Dy()))
-	gl.ClearColor(float32(with.R)/255, float32(with.G)/255, float32(with.B)/255, 1)
-	gl.Clear(gl.COLOR_BUFFER_BIT)
-	gl.Disable(gl.SCISSOR_TEST)
-}
-
-// place copies a picture to the bound target, if it has an image yet.
-func (c *compositor) place(picture Picture) bool {
-	if picture.Texture == 0 {
-		return false
+	for _, picture := range frame.Pictures {
+		if picture.Texture != 0 && (picture.Next != nil || !onlyMoving) {
+			c.brush.picture(picture)
+			places = append(places, picture.Place)
+		}
 	}
-	if picture.Fence != 0 {
-		gl.WaitSync(picture.Fence, 0, gl.TIMEOUT_IGNORED)
-	}
-	gl.Disable(gl.FRAMEBUFFER_SRGB)
-	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, c.scratch)
-	gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, picture.Texture, 0)
-	c.blit(picture.Size, picture.Place)
-	gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, 0, 0)
-	return true
+	return places
 }
 
 func (c *compositor) submit() error {
@@ -162,27 +128,13 @@ func (c *compositor) submit() error {
 	return nil
 }
 
-func (c *compositor) blit(from image.Point, to image.Rectangle) {
-	filter := uint32(gl.LINEAR)
-	if from == to.Size() {
-		filter = gl.NEAREST
-	}
-	to = c.flipped(to)
-	gl.BlitFramebuffer(0, 0, int32(from.X), int32(from.Y),
-		int32(to.Min.X), int32(to.Min.Y), int32(to.Max.X), int32(to.Max.Y), gl.COLOR_BUFFER_BIT, filter)
-}
-
-// flipped counts rows from the bottom, as OpenGL does.
-func (c *compositor) flipped(r image.Rectangle) image.Rectangle {
-	return image.Rect(r.Min.X, c.size.Y-r.Max.Y, r.Max.X, c.size.Y-r.Min.Y)
-}
-
 // present copies the frame to the window.
 func (c *compositor) present() {
 	gl.Disable(gl.FRAMEBUFFER_SRGB)
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, c.target)
 	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, 0)
-	c.blit(c.size, image.Rectangle{Max: c.size})
+	width, height := int32(c.size.X), int32(c.size.Y)
+	gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST)
 }
 
 func (c *compositor) image() *image.RGBA {

@@ -57,15 +57,14 @@ type Picture struct {
 // Image is a texture of a shared context. The zero value shows nothing.
 type Image struct {
 	Texture uint32
-	Size    image.Point
 	Fence   uintptr // to wait for, if the texture may be unfinished
 }
 
-// Track is a strip of one colour with a marker on it, which keeps up with the moving pictures.
+// Track is a strip of one colour with a pin on it, which keeps up with the moving pictures.
 type Track struct {
 	Place       image.Rectangle
 	Ground, Ink color.NRGBA
-	Marker      func(time.Time) []image.Rectangle
+	Pin         func(time.Time) image.Rectangle // its upright line, or an empty one
 }
 
 // ScrollStep is the scroll distance of one notch of a mouse wheel.

@@ -105,15 +105,8 @@ func difference(a, b *image.RGBA) (changed image.Rectangle) {
 
 // paletted is exact for up to 256 colours, as pixel art has. More are merged by median cut.
 func paletted(frame *image.RGBA, r image.Rectangle) *image.Paletted {
-	each := func(visit func(x, y int, c color.RGBA)) {
-		for y := r.Min.Y; y < r.Max.Y; y++ {
-			for x := r.Min.X; x < r.Max.X; x++ {
-				visit(x, y, frame.RGBAAt(x, y))
-			}
-		}
-	}
 	counts := map[color.RGBA]int{}
-	each(func(_, _ int, c color.RGBA) { counts[c]++ })
+	eachRun(frame, r, func(c color.RGBA, _, length int) { counts[c] += length })
 	var shades []shade
 	for c, count := range counts {
 		shades = append(shades, shade{c, count})
@@ -125,8 +118,27 @@ func paletted(frame *image.RGBA, r image.Rectangle) *image.Paletted {
 			indexes[s.RGBA] = uint8(i)
 		}
 	}
-	each(func(x, y int, c color.RGBA) { picture.SetColorIndex(x, y, indexes[c]) })
+	eachRun(frame, r, func(c color.RGBA, first, length int) {
+		index := indexes[c]
+		for i := range length {
+			picture.Pix[first+i] = index
+		}
+	})
 	return picture
+}
+
+// eachRun visits the runs of one colour in the rows of r, whose pixels are numbered from 0.
+func eachRun(frame *image.RGBA, r image.Rectangle, visit func(c color.RGBA, first, length int)) {
+	for y := range r.Dy() {
+		pixels := frame.Pix[frame.PixOffset(r.Min.X, r.Min.Y+y):][:4*r.Dx()]
+		for start, end := 0, 0; start < len(pixels); start = end {
+			c := [4]byte(pixels[start:])
+			for end < len(pixels) && [4]byte(pixels[end:]) == c {
+				end += 4
+			}
+			visit(color.RGBA{R: c[0], G: c[1], B: c[2], A: c[3]}, y*r.Dx()+start/4, (end-start)/4)
+		}
+	}
 }
 
 type shade struct {

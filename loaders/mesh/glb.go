@@ -46,7 +46,7 @@ func WriteGLB(w io.Writer, m *data.Mesh) error {
 	word := func(to []byte, n int) []byte { return binary.LittleEndian.AppendUint32(to, uint32(n)) }
 	head := word(word(word([]byte("glTF"), 2), headers+len(scene)+size), len(scene))
 	head = append(word(append(append(head, "JSON"...), scene...), size), "BIN\x00"...)
-	out := bufio.NewWriterSize(w, bufferSize)
+	out := bufio.NewWriter(w) // it keeps its first error for Flush
 	for _, part := range append([][]byte{head}, parts...) {
 		_, _ = out.Write(part)
 	}

@@ -2,7 +2,6 @@
 package mesh
 
 import (
-	"bufio"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"vitrine/engine/data"
+	"vitrine/internal/parallel"
 )
 
 // Writer writes a mesh in one format.
@@ -38,28 +38,33 @@ func description(m *data.Mesh) string {
 	return text
 }
 
-const bufferSize = 1 << 20
+// writeEach writes what encode appends for each of some items.
+func writeEach(w io.Writer, count int, encode func(to []byte, i int) []byte) error {
+	const run = 1 << 14
+	return parallel.Write(w, count, run, func(to []byte, first, end int) []byte {
+		for i := first; i < end; i++ {
+			to = encode(to, i)
+		}
+		return to
+	})
+}
 
 // WriteSTL writes binary STL.
 func WriteSTL(w io.Writer, m *data.Mesh) error {
 	if len(m.Triangles) > math.MaxUint32 {
 		return fmt.Errorf("STL cannot hold %d triangles", len(m.Triangles))
 	}
-	// A bufio.Writer keeps its first error for Flush.
-	out := bufio.NewWriterSize(w, bufferSize)
-	_, _ = out.Write(binary.LittleEndian.AppendUint32(fmt.Appendf(nil, "%-80.80s", description(m)), uint32(len(m.Triangles))))
-	var facet [5][3]float32
-	for i, triangle := range m.Triangles {
-		a, b, c := m.Corners(i)
-		normal := b.Sub(a).Cross(c.Sub(a))
-		normal = normal.Mul(1 / (normal.Len() + math.SmallestNonzeroFloat32))
-		facet[0] = [3]float32{float32(normal[0]), float32(normal[1]), float32(normal[2])}
-		for corner, vertex := range triangle {
-			facet[1+corner] = m.Positions[vertex]
-		}
-		_, _ = out.Write(data.Bytes(facet[:])[:50]) // four vectors and an empty two-byte attribute
+	if _, err := w.Write(binary.LittleEndian.AppendUint32(fmt.Appendf(nil, "%-80.80s", description(m)), uint32(len(m.Triangles)))); err != nil {
+		return err
 	}
-	return out.Flush()
+	return writeEach(w, len(m.Triangles), func(to []byte, i int) []byte {
+		t := &m.Triangles[i]
+		a, b, c := &m.Positions[t[0]], &m.Positions[t[1]], &m.Positions[t[2]]
+		x, y, z := data.AreaVector(a, b, c)
+		scale := 1 / (math.Sqrt(x*x+y*y+z*z) + math.SmallestNonzeroFloat32)
+		facet := [5][3]float32{{float32(x * scale), float32(y * scale), float32(z * scale)}, *a, *b, *c}
+		return append(to, data.Bytes(facet[:])[:50]...) // four vectors and an empty two-byte attribute
+	})
 }
 
 const plyHeader = `ply
@@ -82,15 +87,14 @@ func WritePLY(w io.Writer, m *data.Mesh) error {
 	if len(m.Positions) > math.MaxInt32 {
 		return fmt.Errorf("PLY cannot hold %d vertices", len(m.Positions))
 	}
-	out := bufio.NewWriterSize(w, bufferSize)
-	_, _ = fmt.Fprintf(out, plyHeader, description(m), len(m.Positions), len(m.Triangles))
-	for i := range m.Positions {
-		_, _ = out.Write(data.Bytes(m.Positions[i][:]))
-		_, _ = out.Write(data.Bytes(m.Normals[i][:]))
+	if _, err := fmt.Fprintf(w, plyHeader, description(m), len(m.Positions), len(m.Triangles)); err != nil {
+		return err
 	}
-	for i := range m.Triangles {
-		_ = out.WriteByte(3)
-		_, _ = out.Write(data.Bytes(m.Triangles[i][:]))
+	err := writeEach(w, len(m.Positions), func(to []byte, i int) []byte {
+		return append(append(to, data.Bytes(m.Positions[i][:])...), data.Bytes(m.Normals[i][:])...)
+	})
+	if err != nil {
+		return err
 	}
-	return out.Flush()
+	return writeEach(w, len(m.Triangles), func(to []byte, i int) []byte { return append(append(to, 3), data.Bytes(m.Triangles[i][:])...) })
 }

@@ -1,7 +1,6 @@
 package mesh
 
 import (
-	"bufio"
 	"io"
 	"strconv"
 
@@ -10,26 +9,32 @@ import (
 
 // WriteOBJ writes Wavefront OBJ with vertex normals.
 func WriteOBJ(w io.Writer, m *data.Mesh) error {
-	out := bufio.NewWriterSize(w, bufferSize)
-	_, _ = out.WriteString("# " + description(m) + "\n")
-	vectors := func(keyword string, list [][3]float32) {
-		for _, vector := range list {
-			line := append(out.AvailableBuffer(), keyword...)
-			for _, number := range vector {
-				line = strconv.AppendFloat(append(line, ' '), float64(number), 'g', -1, 32)
-			}
-			_, _ = out.Write(append(line, '\n'))
-		}
+	if _, err := io.WriteString(w, "# "+description(m)+"\n"); err != nil {
+		return err
 	}
-	vectors("v", m.Positions)
-	vectors("vn", m.Normals)
-	for _, triangle := range m.Triangles {
-		line := append(out.AvailableBuffer(), 'f')
-		for _, vertex := range triangle {
+	if err := writeVectors(w, "v", m.Positions); err != nil {
+		return err
+	}
+	if err := writeVectors(w, "vn", m.Normals); err != nil {
+		return err
+	}
+	return writeEach(w, len(m.Triangles), func(line []byte, i int) []byte {
+		line = append(line, 'f')
+		for _, vertex := range m.Triangles[i] {
+			start := len(line) + 1
 			line = strconv.AppendUint(append(line, ' '), uint64(vertex)+1, 10)
-			line = strconv.AppendUint(append(line, "//"...), uint64(vertex)+1, 10)
+			line = append(append(line, "//"...), line[start:]...) // its normal has the same number
 		}
-		_, _ = out.Write(append(line, '\n'))
-	}
-	return out.Flush()
+		return append(line, '\n')
+	})
+}
+
+func writeVectors(w io.Writer, keyword string, vectors [][3]float32) error {
+	return writeEach(w, len(vectors), func(line []byte, i int) []byte {
+		line = append(line, keyword...)
+		for _, number := range vectors[i] {
+			line = strconv.AppendFloat(append(line, ' '), float64(number), 'g', -1, 32)
+		}
+		return append(line, '\n')
+	})
 }

@@ -41,7 +41,7 @@ func WriteVTP(w io.Writer, m *data.Mesh) error {
 	for _, part := range parts {
 		fields, offset = append(fields, offset), offset+8+len(part)
 	}
-	out := bufio.NewWriterSize(w, bufferSize)
+	out := bufio.NewWriter(w) // it keeps its first error for Flush
 	_, _ = fmt.Fprintf(out, vtpHeader, fields...)
 	for _, part := range parts {
 		_, _ = out.Write(binary.LittleEndian.AppendUint64(nil, uint64(len(part))))

@@ -76,7 +76,7 @@ func (s *screen) draw(env *panels.Env, r image.Rectangle) *sheet {
 	}
 	if s.retired = nil; s.front != nil {
 		window, target := env.Frame(), s.front.target
-		window.Pictures = append(window.Pictures, host.Picture{Image: host.Image{Texture: target.Color.Name(), Size: target.Size()}, Place: r.Add(env.Origin)})
+		window.Pictures = append(window.Pictures, host.Picture{Image: host.Image{Texture: target.Color.Name()}, Place: r.Add(env.Origin)})
 	}
 	return s.front
 }

@@ -31,7 +31,7 @@ type player struct {
 type frameClock struct{ last time.Time }
 
 // layoutPeriod is how often the controls follow a moving picture. Quicker digits cannot be read.
-const layoutPeriod = 200 * time.Millisecond
+const layoutPeriod = 250 * time.Millisecond
 
 // since returns the milliseconds from the last tick to a time.
 func (c *frameClock) since(now time.Time) float64 {
@@ -134,7 +134,7 @@ func (p *panel) pagePeriod() time.Duration {
 
 func (pl *player) meter(elapsedMs float64, strokes int) {
 	pl.strokes += max(strokes, -strokes)
-	if pl.rateTimeMs += elapsedMs; pl.rateTimeMs >= float64(layoutPeriod.Milliseconds()) {
+	if pl.rateTimeMs += elapsedMs; pl.rateTimeMs >= float64(layoutPeriod.Milliseconds()/2) {
 		pl.rate, pl.strokes, pl.rateTimeMs = float64(pl.strokes)*1000/pl.rateTimeMs, 0, 0
 		pl.readout = int64(pl.ms)
 	}

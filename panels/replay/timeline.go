@@ -53,24 +53,19 @@ func (p *panel) layoutTimeline(gtx layout.Context, r image.Rectangle) {
 	t.area.Add(gtx, r, pointer.CursorColResize, "Timeline")
 	p.drawMarks(gtx)
 	frame := p.env.Frame()
-	frame.Tracks = append(frame.Tracks, host.Track{Place: r.Add(p.env.Origin), Ground: th.Panel, Ink: th.Text, Marker: p.head(gtx.Dp(1))})
+	frame.Tracks = append(frame.Tracks, host.Track{Place: r.Add(p.env.Origin), Ground: th.Panel, Ink: th.Text, Pin: p.head(gtx.Dp(1))})
 }
 
-// head gives the shape of the time's marker in the window. The host draws it, so that it moves without a layout.
-func (p *panel) head(dp int) func(time.Time) []image.Rectangle {
+// head gives the place of the time's pin in the window. The host draws it, so that it moves without a layout.
+func (p *panel) head(dp int) func(time.Time) image.Rectangle {
 	axes := p.timeline.axes
-	return func(now time.Time) []image.Rectangle {
+	return func(now time.Time) image.Rectangle {
 		_, ms := p.course(now)
 		if float64(ms) < axes.XMin || float64(ms) > axes.XMax {
-			return nil
+			return image.Rectangle{}
 		}
-		top := image.Pt(axes.Pixel(float64(ms), 0).X, axes.Area.Min.Y).Add(p.env.Origin)
-		return []image.Rectangle{
-			image.Rect(-dp, 0, dp, axes.Area.Dy()).Add(top),
-			image.Rect(-4*dp, -3*dp, 4*dp, 2*dp).Add(top),
-			image.Rect(-3*dp, 0, 3*dp, 3*dp).Add(top),
-			image.Rect(-2*dp, 0, 2*dp, 4*dp).Add(top),
-		}
+		x := axes.Pixel(float64(ms), 0).X
+		return image.Rect(x-dp, axes.Area.Min.Y, x+dp, axes.Area.Max.Y).Add(p.env.Origin)
 	}
 }
 
