@@ -44,7 +44,7 @@ func (a *App) Open(opts loaders.Options, paths ...string) {
 func absolute(paths []string) []string {
 	paths = slices.Clone(paths)
 	for i, path := range paths {
-		if whole, err := filepath.Abs(path); err == nil && !open.IsExample(path) {
+		if whole, err := filepath.Abs(path); err == nil && open.IsFile(path) {
 			paths[i] = whole
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"vitrine/app/open"
 	"vitrine/app/save"
 	"vitrine/internal/output"
 	"vitrine/panels"
@@ -21,10 +22,12 @@ func (a *App) OpenAction() theme.Action {
 
 // lastFolder is where the user last opened something, or else the working directory.
 func (a *App) lastFolder() string {
-	if len(a.settings.Recent) == 0 {
-		return "."
+	for _, r := range a.settings.Recent {
+		if open.IsFile(r.Paths[0]) {
+			return filepath.Dir(r.Paths[0])
+		}
 	}
-	return filepath.Dir(a.settings.Recent[0].Paths[0])
+	return "."
 }
 
 // Export asks the user for a file name, and then writes it as a task.

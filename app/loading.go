@@ -101,7 +101,7 @@ func (a *App) setContent(entry state.Dataset, content data.Dataset, stamp string
 		a.endStalePanels() // they go before their data
 		old.End()
 	}
-	if a.Interactive() && !open.IsExample(entry.Paths[0]) {
+	if a.Interactive() && open.IsFile(entry.Paths[0]) {
 		go a.watch(dataset, stamp)
 	}
 }

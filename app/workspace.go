@@ -69,10 +69,14 @@ func (f workspaceFile) validate() error {
 // writeWorkspace stores paths from the file's folder, so that the two can move together.
 func writeWorkspace(path string, w state.Workspace) error {
 	return writeJSON(path, workspaceFile{Format: workspaceFormat, Version: workspaceVersion, Workspace: withPaths(w, func(whole string) string {
-		if relative, err := filepath.Rel(filepath.Dir(path), whole); err == nil {
+		switch relative, err := filepath.Rel(filepath.Dir(path), whole); {
+		case err != nil:
+			return whole
+		case open.IsExample(relative) || open.LooksRemote(relative):
+			return "./" + relative
+		default:
 			return relative
 		}
-		return whole
 	})})
 }
 
@@ -81,7 +85,7 @@ func withPaths(w state.Workspace, change func(string) string) state.Workspace {
 	for i := range w.Datasets {
 		paths := slices.Clone(w.Datasets[i].Paths)
 		for j, path := range paths {
-			if !open.IsExample(path) {
+			if !open.IsExample(path) && !open.LooksRemote(path) {
 				paths[j] = change(path)
 			}
 		}

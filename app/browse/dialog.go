@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"vitrine/app/open"
 	"vitrine/panels"
 	"vitrine/theme"
 )
@@ -91,6 +92,9 @@ func (d *Dialog) visit(typed string) {
 	case d.saved != nil:
 		d.name = typed
 		d.save()
+	case err != nil && open.LooksRemote(typed):
+		d.popup.Open = false
+		d.opened([]string{typed})
 	case err != nil:
 		d.problem = "There is no " + path + "."
 	default:

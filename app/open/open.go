@@ -3,28 +3,51 @@ package open
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"vitrine/assets/examples"
 	"vitrine/engine/data"
+	"vitrine/internal/ssh"
 	"vitrine/loaders"
 )
 
 // IsExample reports whether a path names a built-in example.
 func IsExample(path string) bool { return strings.HasPrefix(path, examples.Prefix) }
 
+// IsRemote reports whether a path names a run's connection file on another machine, and no file here.
+func IsRemote(path string) bool {
+	if !LooksRemote(path) {
+		return false
+	}
+	_, err := os.Lstat(path)
+	return err != nil
+}
+
+// LooksRemote reports whether a path is USER@HOST:FILE or HOST:FILE.json. Other names with a colon are more likely mistyped than remote.
+func LooksRemote(path string) bool {
+	login, file, ok := ssh.Split(path)
+	return ok && !IsExample(path) && (strings.Contains(login, "@") || strings.EqualFold(filepath.Ext(file), ".json"))
+}
+
+// IsFile reports whether a path is one of this machine's file system.
+func IsFile(path string) bool { return !IsExample(path) && !IsRemote(path) }
+
 // Split sorts paths into datasets, each a list of paths for Dataset.
 func Split(opts loaders.Options, paths ...string) [][]string {
 	var lists [][]string
 	var files []string
 	for _, path := range paths {
-		if !IsExample(path) {
+		switch {
+		case IsExample(path):
+			for _, part := range examples.Split(path) {
+				lists = append(lists, []string{part})
+			}
+		case IsRemote(path):
+			lists = append(lists, []string{path})
+		default:
 			files = append(files, path)
-			continue
-		}
-		for _, part := range examples.Split(path) {
-			lists = append(lists, []string{part})
 		}
 	}
 	return append(lists, loaders.Split(opts, files...)...)
@@ -34,6 +57,9 @@ func Split(opts loaders.Options, paths ...string) [][]string {
 func Dataset(ctx context.Context, opts loaders.Options, paths ...string) (data.Dataset, error) {
 	if len(paths) == 1 && IsExample(paths[0]) {
 		return examples.Open(ctx, paths[0])
+	}
+	if len(paths) == 1 && IsRemote(paths[0]) {
+		return &data.Connection{Remote: paths[0]}, nil // so that a workspace logs in nowhere unasked
 	}
 	return loaders.Open(ctx, opts, paths...)
 }

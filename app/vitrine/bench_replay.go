@@ -86,4 +86,3 @@ func benchSeek(ctx context.Context, b *bench, log *replay.Log, canvas *replay.Ca
 	}
 	return b.report(times[jumps*95/100], sum, data.Field{Name: "median_ms", Value: milliseconds(times[jumps/2])}, data.Field{Name: "keyframe_bytes", Value: keyframeBytes})
 }
-

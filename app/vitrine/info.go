@@ -4,6 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"vitrine/app/open"
+	"vitrine/engine/cluster/session"
+	"vitrine/engine/data"
 )
 
 func init() { subcommands = append(subcommands, infoCommand) }
@@ -19,6 +21,9 @@ func infoCommand() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		dataset, err := open.Dataset(cmd.Context(), *opts, paths...)
+		if c, ok := dataset.(*data.Connection); ok && err == nil && c.Remote != "" {
+			dataset, err = session.Fetch(cmd.Context(), c.Remote)
+		}
 		if err != nil {
 			return err
 		}

@@ -2,11 +2,15 @@ package data
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
+	"strings"
+	"unicode"
 )
 
 // ConnectionFormat marks a connection file, and ConnectionVersion is the newest version of it.
@@ -22,6 +26,10 @@ type Connection struct {
 	Address     string `json:"address"`
 	Token       string `json:"token"`
 	Fingerprint string `json:"fingerprint"` // SHA-256 of the server's certificate, in hexadecimal
+	// Host is the name of rank 0's machine.
+	Host string `json:"host,omitempty"`
+	// Remote, as USER@HOST:FILE, stands in place of all else where the file is on another machine. It is read on attaching.
+	Remote string `json:"-"`
 }
 
 // ReadConnection reads a connection file.
@@ -35,12 +43,21 @@ func ReadConnection(path string) (*Connection, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ParseConnection(text)
+}
+
+// ParseConnection makes sense of a connection file's content.
+func ParseConnection(text []byte) (*Connection, error) {
 	var c Connection
 	switch err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &c); {
 	case c.Format == ConnectionFormat && c.Version > ConnectionVersion:
 		return nil, fmt.Errorf("it is a connection file of version %d, and this Vitrine reads up to %d; update Vitrine", c.Version, ConnectionVersion)
-	case err != nil || c.Format != ConnectionFormat || c.Address == "" || c.Token == "" || c.Fingerprint == "":
+	case err != nil || c.Format != ConnectionFormat || c.Version < 1 || c.Address == "" || c.Token == "" || c.Fingerprint == "" ||
+		strings.ContainsFunc(c.Host+c.Address+c.Fingerprint, unicode.IsControl): // these are printed
 		return nil, errors.New("it is not a whole connection file; copy it again from where the run wrote it")
+	}
+	if _, _, err := net.SplitHostPort(c.Address); err != nil {
+		return nil, fmt.Errorf("its address is %q, and must be HOST:PORT", c.Address)
 	}
 	return &c, nil
 }
@@ -56,9 +73,12 @@ func (c *Connection) RemoveFile(path string) {
 func (c *Connection) Kind() Kind { return KindParticles }
 
 // Summary says where the run is.
-func (c *Connection) Summary() string { return "run at " + c.Address }
+func (c *Connection) Summary() string { return "run at " + cmp.Or(c.Remote, c.Address) }
 
 // Info leaves out the token, which is a secret.
 func (c *Connection) Info() []Field {
-	return []Field{{"format", c.Format}, {"version", c.Version}, {"address", c.Address}, {"fingerprint", c.Fingerprint}}
+	if c.Remote != "" {
+		return nil
+	}
+	return []Field{{"format", c.Format}, {"version", c.Version}, {"host", c.Host}, {"address", c.Address}, {"fingerprint", c.Fingerprint}}
 }

@@ -140,7 +140,7 @@ func (p *panel) saveActions() []theme.Action {
 	return []theme.Action{
 		{Name: "Save a snapshot…", Shortcut: "Ctrl+E", Disabled: live == nil || frame == nil,
 			Do: export("Save a snapshot", []string{".gadget", ".tipsy"}, func(ctx context.Context) (any, error) { return live.Snapshot(ctx) })},
-		{Name: "Save the frame…", Disabled: frame == nil || frame.View.Moving,
+		{Name: "Save the frame…", Disabled: frame == nil || frame.View.Moving || !frame.Lossless,
 			Do: export("Save the frame", []string{".png"}, func(context.Context) (any, error) { return frame.Picture, nil })},
 	}
 }

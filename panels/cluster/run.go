@@ -81,7 +81,11 @@ func (r *run) attach(c *data.Connection) {
 		if newer, err := data.ReadConnection(path); err == nil { // a job that was started again has written another
 			c = newer
 		}
-		return session.Attach(ctx, *c)
+		s, err := session.Attach(ctx, *c)
+		if err == nil && !r.dataset.Interactive() {
+			s.Insist()
+		}
+		return s, err
 	})
 }
 

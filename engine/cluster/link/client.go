@@ -3,13 +3,16 @@ package link
 import (
 	"bufio"
 	"context"
-	"crypto/tls"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
+	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"vitrine/engine/data"
 )
@@ -18,56 +21,42 @@ import (
 type Client struct {
 	About About
 
-	conn    net.Conn
-	in      *bufio.Reader
-	ctx     context.Context // its cause is why the link has ended
-	end     context.CancelCauseFunc
-	changed chan struct{}
-	queued  chan struct{}
+	conn     net.Conn
+	in       *bufio.Reader
+	ctx      context.Context // its cause is why the link has ended
+	end      context.CancelCauseFunc
+	changed  chan struct{}
+	queued   chan struct{}
+	far      bool
+	arrived  atomic.Uint64 // bytes
+	arriving *arrival
 
 	saving    sync.Mutex
 	snapshots chan *data.Particles
 
-	mu       sync.Mutex
-	outbox   []Command
-	frame    *Frame
-	untaken  int
-	received int
-	status   *Status
+	mu        sync.Mutex
+	outbox    []Command
+	insisting bool // and that is not yet sent
+	frame     *Frame
+	untaken   int
+	received  int
+	status    *Status
 }
 
-// ErrLost is wrapped by the error of a link that ended without a word from rank 0.
-var ErrLost = errors.New("rank 0 is gone: it died, its job was killed, or the network failed")
+// ErrLost is wrapped by the error of a link that ended without a word from rank 0, and ErrSilent is that of one that just fell silent.
+var (
+	ErrLost   = errors.New("rank 0 is gone: it died, its job was killed, or the network failed")
+	ErrSilent = fmt.Errorf("nothing has come from rank 0 for %.0f seconds: the network is down, or the job stands still. "+
+		"A job goes on without its viewers, so attach again once it can be reached", patience.Seconds())
+)
 
-// Dial attaches to a run. The token is sent only to a server that has the connection's certificate.
-func Dial(ctx context.Context, c data.Connection) (*Client, error) {
-	errStranger := fmt.Errorf("what answers at %s is not the run of this connection file; open the file of the present run", c.Address)
-	dialer := tls.Dialer{NetDialer: &net.Dialer{Timeout: patience}, Config: &tls.Config{
-		MinVersion:         tls.VersionTLS13,
-		InsecureSkipVerify: true, // no authority vouches for the certificate; its fingerprint does
-		VerifyConnection: func(state tls.ConnectionState) error {
-			if fingerprint(state.PeerCertificates[0].Raw) != c.Fingerprint {
-				return errStranger
-			}
-			return nil
-		},
-	}}
-	conn, err := dialer.DialContext(ctx, "tcp", c.Address)
-	if errors.Is(err, errStranger) {
-		return nil, errStranger
-	} else if err != nil {
-		return nil, fmt.Errorf("no run answers at %s (%w); it has ended, or listens where this machine cannot reach it", c.Address, err)
-	}
-	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	return greet(conn, c.Token)
-}
-
-func greet(conn net.Conn, token string) (*Client, error) {
+func greet(conn net.Conn, h hello) (*Client, error) {
 	c := &Client{
-		conn: conn, in: bufio.NewReaderSize(impatient{conn}, 64<<10),
+		conn: conn, far: h.Far,
 		changed: make(chan struct{}, 1), queued: make(chan struct{}, 1), snapshots: make(chan *data.Particles, 1),
 	}
-	if err := c.introduce(token); err != nil {
+	c.in = bufio.NewReaderSize(io.TeeReader(impatient{conn, patience}, tally{c}), 64<<10)
+	if err := c.introduce(h); err != nil {
 		conn.Close()
 		return nil, err
 	}
@@ -78,12 +67,25 @@ func greet(conn net.Conn, token string) (*Client, error) {
 	return c, nil
 }
 
-func (c *Client) introduce(token string) error {
-	if err := writeJSON(c.conn, kindHello, hello{protocol, token}); err != nil {
+// tally counts what arrives, for a far viewer to tell the server.
+type tally struct{ *Client }
+
+func (t tally) Write(p []byte) (int, error) {
+	if t.far {
+		t.arrived.Add(uint64(len(p)))
+		nudge(t.queued)
+	}
+	return len(p), nil
+}
+
+func (c *Client) introduce(h hello) error {
+	if err := writeJSON(c.conn, kindHello, h); err != nil {
 		return err
 	}
 	k, payload, err := read(c.in, mostDown)
 	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return ErrSilent
 	case err != nil:
 		return errors.New("the run did not accept the token; open the connection file that it wrote, unchanged")
 	case k == kindEnd:
@@ -94,13 +96,21 @@ func (c *Client) introduce(token string) error {
 	return nil
 }
 
+// Insist has all later frames of a still view come lossless. Otherwise a slow link gets a light one first, or only that while steps follow fast.
+func (c *Client) Insist() {
+	c.mu.Lock()
+	c.insisting = true
+	c.mu.Unlock()
+	nudge(c.queued)
+}
+
 // Close detaches, and leaves the run going.
 func (c *Client) Close() { c.end(context.Canceled) }
 
 // Done is closed when the link has ended.
 func (c *Client) Done() <-chan struct{} { return c.ctx.Done() }
 
-// Err tells why the link has ended: an *EndError, ErrLost, or context.Canceled after Close. Until then it is nil.
+// Err tells why the link has ended: an *EndError, ErrLost, ErrSilent, or context.Canceled after Close. Until then it is nil.
 func (c *Client) Err() error { return context.Cause(c.ctx) }
 
 // Changed gets a signal when there is a new frame or status.
@@ -126,7 +136,7 @@ func (c *Client) TakeFrame() *Frame {
 	frame, untaken := c.frame, c.untaken
 	c.frame, c.untaken = nil, 0
 	c.mu.Unlock()
-	if frame != nil {
+	if untaken > 0 {
 		c.Send(Command{Taken: untaken})
 	}
 	return frame
@@ -185,9 +195,16 @@ func (c *Client) speak() {
 		case <-c.queued:
 		}
 		c.mu.Lock()
-		commands := c.outbox
-		c.outbox = nil
+		commands, insisting := c.outbox, c.insisting
+		c.outbox, c.insisting = nil, false
 		c.mu.Unlock()
+		// A failure to write shows in the flush.
+		if c.far {
+			_ = write(out, kindArrived, binary.LittleEndian.AppendUint64(nil, c.arrived.Load()))
+		}
+		if insisting {
+			_ = write(out, kindInsist, nil)
+		}
 		for _, command := range commands {
 			_ = writeJSON(out, kindCommand, command) // what holds a NaN is dropped
 		}

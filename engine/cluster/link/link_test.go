@@ -26,7 +26,7 @@ func listening(t *testing.T) (*Server, data.Connection) {
 func TestAWrongTokenGetsNothing(t *testing.T) {
 	s, c := listening(t)
 	for name, say := range map[string]func(io.Writer) error{
-		"a wrong token":  func(w io.Writer) error { return writeJSON(w, kindHello, hello{protocol, "x" + c.Token[1:]}) },
+		"a wrong token":  func(w io.Writer) error { return writeJSON(w, kindHello, hello{protocol, "x" + c.Token[1:], false}) },
 		"no token":       func(w io.Writer) error { return writeJSON(w, kindHello, hello{Protocol: protocol}) },
 		"a command":      func(w io.Writer) error { return writeJSON(w, kindCommand, Command{Stop: true}) },
 		"a long message": func(w io.Writer) error { _, err := w.Write([]byte{byte(kindHello), 255, 255, 255, 255}); return err },

@@ -9,6 +9,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -95,12 +96,13 @@ func (s *Server) Listen(address string) (data.Connection, error) {
 	context.AfterFunc(s.ctx, func() { listener.Close() })
 	s.serving.Go(func() { s.accept(listener) })
 	bound := listener.Addr().(*net.TCPAddr)
+	machine, err := os.Hostname()
 	host := bound.IP.String()
 	if bound.IP.IsUnspecified() {
-		host, err = os.Hostname()
+		host = machine
 	}
 	return data.Connection{
-		Format: data.ConnectionFormat, Version: data.ConnectionVersion,
+		Format: data.ConnectionFormat, Version: data.ConnectionVersion, Host: machine,
 		Address: net.JoinHostPort(host, strconv.Itoa(bound.Port)), Token: s.token, Fingerprint: fingerprint(certificate),
 	}, err
 }
@@ -123,15 +125,18 @@ func (s *Server) accept(listener net.Listener) {
 func (s *Server) Attach() (*Client, error) {
 	near, far := net.Pipe()
 	s.serving.Go(func() { s.serve(far, true) })
-	return greet(near, s.token)
+	return greet(near, hello{protocol, s.token, false})
 }
 
 func (s *Server) serve(conn net.Conn, inProcess bool) {
 	const lastWords = 300 * time.Millisecond
 	defer conn.Close()
 	defer context.AfterFunc(s.ctx, func() { time.AfterFunc(lastWords, func() { conn.Close() }) })()
+	if conn.SetDeadline(time.Now().Add(patience)) != nil {
+		return
+	}
 	var h hello
-	if conn.SetDeadline(time.Now().Add(patience)) != nil || readJSON(conn, kindHello, mostUp, &h) != nil ||
+	if k, payload, err := read(conn, mostUp); err != nil || k != kindHello || json.Unmarshal(payload, &h) != nil ||
 		subtle.ConstantTimeCompare([]byte(h.Token), []byte(s.token)) != 1 {
 		return
 	}
@@ -141,8 +146,8 @@ func (s *Server) serve(conn net.Conn, inProcess bool) {
 		_ = writeJSON(conn, kindEnd, EndError{fmt.Sprintf("the run has %d viewers already; close one of them", MostViewers), true})
 	case h.Protocol != protocol:
 		_ = writeJSON(conn, kindEnd, EndError{"the run and this workbench are different versions of Vitrine; use the same for both", true})
-	case writeJSON(conn, kindAbout, s.about) == nil && conn.SetDeadline(time.Time{}) == nil:
-		newViewer(s, conn, inProcess).serve()
+	case conn.SetDeadline(time.Time{}) == nil:
+		newViewer(s, conn, inProcess, h.Far).serve()
 	}
 }
 

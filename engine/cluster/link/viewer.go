@@ -2,9 +2,10 @@ package link
 
 import (
 	"bufio"
-	"context"
+	"encoding/binary"
+	"encoding/json"
+	"io"
 	"net"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -13,10 +14,13 @@ import (
 
 // Viewer is one attached workbench, as the server sees it. None of its methods waits for it.
 type Viewer struct {
-	server    *Server
-	conn      net.Conn
-	out       *bufio.Writer
-	inProcess bool
+	server         *Server
+	conn           net.Conn
+	out            *bufio.Writer
+	gauge          *gauge
+	inProcess, far bool
+	insists        atomic.Bool
+	sender
 
 	frames    chan *Frame
 	snapshots chan *data.Particles
@@ -30,9 +34,10 @@ type Viewer struct {
 // widestWindow keeps every stage busy: one frame each is rendered, composited, compressed and decoded.
 const widestWindow = 4
 
-func newViewer(s *Server, conn net.Conn, inProcess bool) *Viewer {
+func newViewer(s *Server, conn net.Conn, inProcess, far bool) *Viewer {
+	g := newGauge(conn)
 	return &Viewer{
-		server: s, conn: conn, out: bufio.NewWriterSize(conn, 64<<10), inProcess: inProcess,
+		server: s, conn: conn, gauge: g, out: bufio.NewWriterSize(g, 64<<10), inProcess: inProcess, far: far,
 		frames: make(chan *Frame, widestWindow), sentAt: make(chan time.Time, widestWindow),
 		snapshots: make(chan *data.Particles, 1), told: make(chan struct{}, 1),
 	}
@@ -40,7 +45,7 @@ func newViewer(s *Server, conn net.Conn, inProcess bool) *Viewer {
 
 // Window returns how many frames may be on their way to the viewer. A slow one gets fewer, which keeps them fresh.
 func (v *Viewer) Window() int {
-	if time.Duration(v.delay.Load()) > 100*time.Millisecond {
+	if time.Duration(v.delay.Load())-v.gauge.latency() > 100*time.Millisecond {
 		return 2
 	}
 	return widestWindow
@@ -59,6 +64,9 @@ func (v *Viewer) Tell(s *Status) {
 }
 
 func (v *Viewer) serve() {
+	if writeJSON(v.out, kindAbout, v.server.about) != nil || v.out.Flush() != nil {
+		return
+	}
 	v.server.emit(Event{Viewer: v, Joined: true})
 	deaf := make(chan struct{})
 	go func() {
@@ -72,92 +80,34 @@ func (v *Viewer) serve() {
 }
 
 func (v *Viewer) listen() {
+	in := io.Reader(v.conn)
+	if v.far { // or a cut link would hold its place for good
+		in = impatient{v.conn, 2 * patience}
+	}
 	for {
 		var c Command
-		if readJSON(v.conn, kindCommand, mostUp, &c) != nil {
+		switch k, payload, err := read(in, mostUp); {
+		case err != nil:
 			return
-		}
-		c.Taken = min(max(c.Taken, 0), len(v.sentAt))
-		for range c.Taken {
-			v.delay.Store(int64(time.Since(<-v.sentAt)))
-		}
-		if c.View != nil {
-			c.View.Size, c.View.Exposure = Fit(c.View.Size), min(max(c.View.Exposure, -MostExposure), MostExposure)
-		}
-		v.server.emit(Event{Viewer: v, Command: c})
-	}
-}
-
-func (v *Viewer) speak(deaf <-chan struct{}) {
-	pulses := time.NewTicker(pulse)
-	defer pulses.Stop()
-	for {
-		var err error
-		select {
-		case f := <-v.frames:
-			err = v.sendFrame(f)
-		case p := <-v.snapshots:
-			err = v.sendSnapshot(p)
-		case <-v.told:
-			err = writeJSON(v.out, kindStatus, v.status.Load())
-		case <-pulses.C:
-			err = write(v.out, kindPulse, nil)
-		case <-deaf:
-			return
-		case <-v.server.ctx.Done():
-			if writeJSON(v.out, kindEnd, context.Cause(v.server.ctx)) == nil && v.out.Flush() == nil {
-				<-deaf // closing with commands unread could reset the connection before this arrives
-			}
-			return
-		}
-		if err != nil || v.out.Flush() != nil {
+		case k == kindArrived && len(payload) == 8:
+			v.gauge.heard(binary.LittleEndian.Uint64(payload), time.Now())
+		case k == kindInsist:
+			v.insists.Store(true)
+		case k == kindCommand && json.Unmarshal(payload, &c) == nil:
+			v.obey(c)
+		default:
 			return
 		}
 	}
 }
 
-func (v *Viewer) quality(f *Frame) int {
-	switch delay := time.Duration(v.delay.Load()); {
-	case !f.View.Moving || v.inProcess:
-		return lossless
-	case delay > 300*time.Millisecond:
-		return 30
-	case delay > 100*time.Millisecond:
-		return 55
+func (v *Viewer) obey(c Command) {
+	c.Taken = min(max(c.Taken, 0), len(v.sentAt))
+	for range c.Taken {
+		v.delay.Store(int64(time.Since(<-v.sentAt)))
 	}
-	return 80
-}
-
-func (v *Viewer) sendFrame(f *Frame) error {
-	packed, quality := &Packed{Start: time.Now()}, v.quality(f)
-	strips, err := encode(f.Picture, quality)
-	if err != nil {
-		return err
+	if c.View != nil {
+		c.View.Size, c.View.Exposure = Fit(c.View.Size), min(max(c.View.Exposure, -MostExposure), MostExposure)
 	}
-	packed.End = time.Now()
-	for _, strip := range strips {
-		packed.Bytes += len(strip)
-	}
-	v.server.emit(Event{Viewer: v, Packed: packed})
-	offer(v.sentAt, packed.End)
-	if err := writeJSON(v.out, kindFrame, frameHeader{f.Caption, quality == lossless}); err != nil {
-		return err
-	}
-	return v.sendBytes(strips)
-}
-
-func (v *Viewer) sendSnapshot(p *data.Particles) error {
-	if err := writeJSON(v.out, kindSnapshot, snapshotHeader{p.Time, len(p.All), len(p.IDs)}); err != nil {
-		return err
-	}
-	return v.sendBytes(slices.AppendSeq(slices.Collect(slices.Chunk(data.Bytes(p.All), chunkSize)), slices.Chunk(data.Bytes(p.IDs), chunkSize)))
-}
-
-func (v *Viewer) sendBytes(pieces [][]byte) error {
-	for _, piece := range pieces {
-		if err := write(v.out, kindBytes, piece); err != nil {
-			return err
-		}
-	}
-	return nil
+	v.server.emit(Event{Viewer: v, Command: c})
 }

@@ -160,7 +160,7 @@ func (j *job) stop(client *link.Client, why error) error {
 	case <-j.exited:
 	case <-time.After(wait):
 	}
-	if j.end(); errors.Is(why, link.ErrLost) {
+	if j.end(); errors.Is(why, link.ErrLost) || errors.Is(why, link.ErrSilent) {
 		return j.failure(why)
 	}
 	return why

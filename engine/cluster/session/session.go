@@ -17,8 +17,10 @@ type Session struct {
 	*link.Client
 	// stop ends what was started, and waits for that. Given why the link ended, it may know a better reason.
 	stop func(why error) error
-	once sync.Once
-	why  error
+	// leave ends what carried the link.
+	leave func()
+	once  sync.Once
+	why   error
 }
 
 // Owned reports whether the run ends with the session.
@@ -31,13 +33,18 @@ func (s *Session) Close() error {
 		if s.why = s.Err(); s.stop != nil {
 			s.why = s.stop(s.why)
 		}
-		s.Client.Close()
+		if s.Client.Close(); s.leave != nil {
+			s.leave()
+		}
 	})
 	return s.why
 }
 
 // Attach joins a run that somebody else started.
 func Attach(ctx context.Context, c data.Connection) (*Session, error) {
+	if c.Remote != "" {
+		return attachRemote(ctx, c.Remote)
+	}
 	client, err := link.Dial(ctx, c)
 	if err != nil {
 		return nil, err
