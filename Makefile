@@ -20,7 +20,7 @@ build: prerequisites
 
 # For cluster nodes: it installs nothing, and needs only gcc, pkg-config and EGL's headers.
 rank:
-	CGO_CFLAGS="$$(go env CGO_CFLAGS) -DEGL_NO_X11" $(GO_BUILD) -o bin/ ./app/vitrine-rank
+	CGO_CFLAGS="$$(go env CGO_CFLAGS) -DEGL_NO_X11" $(GO_BUILD) -tags $(TAGS),nocodecs -o bin/ ./app/vitrine-rank
 
 run: build
 ifdef DISPLAY

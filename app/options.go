@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"vitrine/app/open"
+	"vitrine/app/open/loadflags"
 	"vitrine/engine/data"
 	"vitrine/loaders"
 	"vitrine/panels/state"
@@ -54,7 +55,7 @@ func (f *optionsForm) ask(title, remark string, names []string, opts loaders.Opt
 
 func (f *optionsForm) submit() {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	opts := open.Flags(flags)
+	opts := loadflags.Add(flags)
 	for name, text := range f.typed {
 		values := []string{text}
 		switch name {
@@ -80,7 +81,7 @@ func (a *App) layoutOptions(gtx layout.Context) {
 		return
 	}
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	open.Flags(flags)
+	loadflags.Add(flags)
 	var rows []layout.Widget
 	for _, name := range f.names {
 		_, usage := pflag.UnquoteUsage(flags.Lookup(name))

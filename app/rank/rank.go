@@ -13,16 +13,11 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
-	"vitrine/assets/examples"
 	"vitrine/engine/cluster"
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/cluster/session"
-	"vitrine/engine/data"
 	"vitrine/internal/egl"
 	"vitrine/internal/mpi"
-	"vitrine/loaders"
-	_ "vitrine/loaders/gadget" // registers itself
-	_ "vitrine/loaders/tipsy"  // registers itself
 )
 
 // ConnectionFile returns the name of this process's connection file where the user gives none.
@@ -33,12 +28,13 @@ func Main(version string, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	cmd := &cobra.Command{
-		Use:   session.RankProgram + " [SNAPSHOT]",
-		Short: "Simulate and render as one rank of an MPI job",
-		Long: "Start it with mpirun or srun. Rank 0 reads the Tipsy or Gadget snapshot, or makes " + BuiltIn +
-			",\nand writes a connection file. Open that in Vitrine to watch and steer.",
-		Example: "  mpirun -n 8 vitrine-rank snapshot_042 --connection run.json --listen 0.0.0.0",
-		Args:    cobra.MaximumNArgs(1), Version: version, SilenceErrors: true, SilenceUsage: true,
+		Use:   session.RankProgram + " [PATH]",
+		Short: "Render, and simulate, as one rank of an MPI job",
+		Long: "Start it with mpirun or srun. It shows a volume, runs a Tipsy or Gadget snapshot or " + BuiltIn + ",\n" +
+			"or attaches to your own " + cluster.LivePrefix + "NAME. Rank 0 writes a connection file; open that in Vitrine to watch and steer.",
+		Example: "  mpirun -n 8 vitrine-rank snapshot_042 --connection run.json --listen 0.0.0.0\n" +
+			"  mpirun --map-by ppr:1:node vitrine-rank simulation:heat --connection run.json",
+		Args: cobra.MaximumNArgs(1), Version: version, SilenceErrors: true, SilenceUsage: true,
 	}
 	var settings Settings
 	settings.AddTo(cmd.Flags())
@@ -91,12 +87,10 @@ func run(ctx context.Context, world *mpi.Comm, settings *Settings, path, file st
 	if file == "" {
 		file = ConnectionFile()
 	}
-	config, cleanUp := settings.Config(path, func(ctx context.Context) (data.Dataset, error) {
-		if strings.HasPrefix(path, examples.Prefix) {
-			return examples.Open(ctx, path)
-		}
-		return loaders.Open(ctx, loaders.Options{}, path)
-	}, file)
+	if world.Rank() == 0 {
+		AnnounceWait(os.Stderr, path)
+	}
+	config, cleanUp := settings.Config(path, file)
 	defer cleanUp()
 	serve := config.Serve
 	config.Serve = func(server *link.Server) error {
@@ -107,6 +101,13 @@ func run(ctx context.Context, world *mpi.Comm, settings *Settings, path, file st
 		return err
 	}
 	return cluster.Run(ctx, world, config)
+}
+
+// AnnounceWait explains the silence until a user's simulation has published a step.
+func AnnounceWait(w io.Writer, path string) {
+	if strings.HasPrefix(path, cluster.LivePrefix) {
+		fmt.Fprintf(w, "Waiting for the next step of %s\n", path)
+	}
 }
 
 // Announce tells the user how to attach.

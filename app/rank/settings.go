@@ -2,16 +2,23 @@ package rank
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
+	"vitrine/app/open/loadflags"
+	"vitrine/assets/examples"
 	"vitrine/engine/cluster"
 	"vitrine/engine/cluster/link"
+	"vitrine/engine/cluster/session"
 	"vitrine/engine/data"
 	"vitrine/engine/nbody"
+	"vitrine/loaders"
 	"vitrine/loaders/connection"
 )
 
@@ -24,8 +31,10 @@ type Settings struct {
 	Steps   int // -1 is no limit
 	Serial  bool
 	Options nbody.Options
+	Wait    time.Duration
 
-	flags *pflag.FlagSet
+	load  *loaders.Options
+	flags *pflag.FlagSet // those that are passed on as given
 }
 
 // AddTo defines the flags.
@@ -37,7 +46,13 @@ func (s *Settings) AddTo(flags *pflag.FlagSet) {
 	s.flags.BoolVar(&s.Serial, "serial", false, "run the stages one after another, not overlapping")
 	s.flags.IntVar(&s.Options.Count, "particles", 0, "size of the built-in simulation (default: what suits the device)")
 	s.flags.Float64Var(&s.Options.Gravity, "gravity", 0, "the gravitational constant in the snapshot's units (default: inferred)")
+	s.flags.DurationVar(&s.Wait, "wait", cluster.UsualPatience, "how long to wait for a "+cluster.LivePrefix+"NAME to appear")
 	flags.AddFlagSet(s.flags)
+	s.load = loadflags.Add(flags)
+	flags.Func(session.OptionsFlag, "the load options, as JSON", func(text string) error { return json.Unmarshal([]byte(text), s.load) })
+	for _, name := range []string{session.OptionsFlag, "delimiter", "encoding", "decimal", "date-order", "skip", "header", "footer", "null"} {
+		flags.Lookup(name).Hidden = true // only tables take the rest
+	}
 }
 
 // Check fails on a value that makes no sense.
@@ -50,6 +65,10 @@ func (s *Settings) Check() error {
 		return fmt.Errorf("--particles must be between %d and %d", leastParticles, data.MostParticles)
 	case !(s.Options.Gravity >= 0) || math.IsInf(s.Options.Gravity, 0):
 		return errors.New("--gravity must be a positive number")
+	case s.Wait < 0:
+		return errors.New("--wait must not be negative")
+	case s.options() == "":
+		return errors.New("--spacing must be numbers")
 	case s.Listen == "":
 		return errors.New("--listen needs an address")
 	}
@@ -63,20 +82,33 @@ func (s *Settings) Args() (args []string) {
 			args = append(args, "--"+flag.Name+"="+flag.Value.String())
 		}
 	})
-	return args
+	return append(args, "--"+session.OptionsFlag+"="+s.options())
 }
 
-// Config returns the run of the snapshot that open reads from path. With a file named, others can attach by that,
-// and cleanUp removes it after the run.
-func (s *Settings) Config(path string, open func(context.Context) (data.Dataset, error), connectionFile string) (config cluster.Config, cleanUp func()) {
-	config.Pacing = cluster.Pacing{Paused: s.Steps == 0, Serial: s.Serial, Steps: s.Steps}
-	config.Start = cluster.Gravity(path, func(ctx context.Context) (*data.Particles, error) {
-		dataset, err := open(ctx)
-		if snapshot, ok := dataset.(*data.Particles); ok || err != nil {
-			return snapshot, err
+// options is empty where one is NaN.
+func (s *Settings) options() string {
+	text, _ := json.Marshal(s.load)
+	return string(text)
+}
+
+func (s *Settings) starter(path string) cluster.Starter {
+	if name, live := strings.CutPrefix(path, cluster.LivePrefix); live {
+		return cluster.Live(name, s.Wait)
+	}
+	return cluster.File(path, func(ctx context.Context, first, dims [3]int) (data.Dataset, bool, error) {
+		if strings.HasPrefix(path, examples.Prefix) {
+			example, err := examples.Open(ctx, path)
+			return example, false, err
 		}
-		return nil, fmt.Errorf("%s: it is no particle snapshot; name a Tipsy or Gadget file, or %s", path, BuiltIn)
+		brick := loaders.Brick{First: first, Dims: dims}
+		dataset, err := loaders.OpenBrick(ctx, *s.load, &brick, path)
+		return dataset, brick.Alone, err
 	}, s.Options)
+}
+
+// Config returns the run of a path. With a file named, others can attach by that, and cleanUp removes it after the run.
+func (s *Settings) Config(path, connectionFile string) (config cluster.Config, cleanUp func()) {
+	config = cluster.Config{Start: s.starter(path), Options: s.options(), Pacing: cluster.Pacing{Paused: s.Steps == 0, Serial: s.Serial, Steps: s.Steps}}
 	var c data.Connection
 	if connectionFile != "" {
 		config.Serve = func(server *link.Server) (err error) {

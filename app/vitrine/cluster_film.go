@@ -30,6 +30,7 @@ func (f *filming) film(ctx context.Context) error {
 	home, start, taken := f.view.Camera, time.Now(), 0
 	var first *link.Frame
 	var firstAt time.Time
+	unasked := false // the last frame was not answered by asking for another
 	for f.last == nil || f.run.Status() == nil || f.run.Status().Frames < f.last.Number {
 		select {
 		case <-ctx.Done():
@@ -45,15 +46,26 @@ func (f *filming) film(ctx context.Context) error {
 		if status := f.run.Status(); status != nil && f.warm.Frames == 0 && status.Frames > warmUp && taken < f.frames/2 {
 			f.warm = *status
 		}
+		over := f.run.About.Origin == link.Still // no later state will come
+		if status := f.run.Status(); status != nil && status.Ended != nil {
+			if over = true; status.Ended.Failed {
+				return status.Ended
+			}
+		}
 		frame := f.run.TakeFrame()
+		if frame == nil && over && unasked && f.last == nil {
+			unasked = false
+			f.run.Look(f.view)
+		}
 		if frame == nil || f.last != nil {
 			continue
 		}
+		unasked = true
 		if taken++; first == nil {
 			first, firstAt = frame, time.Now()
 		}
 		switch {
-		case taken >= f.frames && !frame.View.Moving && frame.Step >= f.Steps:
+		case taken >= f.frames && !frame.View.Moving && (frame.Step >= f.Steps || over):
 			f.last = frame
 			// The first frame also compiles the shaders, so it counts only where it is the only one.
 			f.framesASecond, f.stepsASecond = rate(taken-1, time.Since(firstAt)), rate(frame.Step-first.Step, time.Since(firstAt))
@@ -63,7 +75,8 @@ func (f *filming) film(ctx context.Context) error {
 		case taken+1 >= f.frames && f.view.Moving:
 			drag, f.view.Moving = nil, false
 			f.run.Look(f.view)
-		case frame.Step == f.Steps && !f.view.Moving:
+		case (over || f.Steps >= 0 && frame.Step >= f.Steps) && !f.view.Moving:
+			unasked = false
 			f.run.Look(f.view) // a run at rest makes frames only when asked
 		}
 	}

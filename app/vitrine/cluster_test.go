@@ -51,7 +51,7 @@ func TestClusterSavesASnapshotThatGoesOn(t *testing.T) {
 		says   string
 	}{
 		"-n 2": {1, "install Open MPI"}, "-n 0": {2, "-n"}, "--frames 0": {2, "--frames"}, "--steps -2": {2, "--steps"}, "-o x.jpg": {2, ".png"},
-		"--size 9000x10": {2, "--size"}, "example:head": {1, "no particle snapshot"}, first + " -o " + first: {1, "it is an input"},
+		"--size 9000x10": {2, "--size"}, "example:canvas": {1, "no volume or particle snapshot"}, first + " -o " + first: {1, "it is an input"},
 	} {
 		if _, stderr, status := vitrine(t, strings.Fields("cluster "+args)...); status != want.status || !strings.Contains(stderr, want.says) {
 			t.Errorf("%s: status %d, %s", args, status, stderr)

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vitrine/app/open"
+	"vitrine/app/open/loadflags"
 	"vitrine/engine/data"
 	"vitrine/internal/output"
 	"vitrine/loaders"
@@ -29,7 +30,7 @@ func needArgs(least int) cobra.PositionalArgs {
 }
 
 // loadFlags adds the load options to a command.
-func loadFlags(cmd *cobra.Command) *loaders.Options { return open.Flags(cmd.Flags()) }
+func loadFlags(cmd *cobra.Command) *loaders.Options { return loadflags.Add(cmd.Flags()) }
 
 // openAs opens a dataset that must be of one kind, and otherwise says why.
 func openAs[T data.Dataset](ctx context.Context, opts loaders.Options, paths []string, why string) (T, error) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"vitrine/engine/cluster/link"
+	"vitrine/engine/data"
 	"vitrine/engine/nbody"
 	"vitrine/internal/mpi"
 )
@@ -45,16 +46,20 @@ type conductor struct {
 
 	simulating, partitioning, rendering bool
 	drawing, saving                     []*watcher
-	published                           int // the step that was last published
-	state, drawnState                   int // how many states are partitioned, and the last that was drawn
+	fresh                               bool // the source has a state that is not yet published
+	state, drawnState                   int  // how many states are partitioned, and the last that was drawn
 	stopping, steered                   bool
 	toldAt                              time.Time
+
+	pursuit
 }
 
 func newConductor(r *rank, server *link.Server, about link.About, pacing Pacing) *conductor {
+	pacing.Paused = pacing.Paused || about.Origin == link.Still
 	return &conductor{
 		rank: r, Pacing: pacing, server: server, about: about, ledger: newLedger(about.Ranks),
-		orders: make(chan order, 8), physics: about.Physics, progress: link.Progress{Time: about.Time}, published: -1,
+		orders: make(chan order, 8), physics: about.Physics, progress: link.Progress{Time: about.Time}, fresh: true,
+		pursuit: pursuit{parameters: about.Parameters},
 	}
 }
 
@@ -70,6 +75,10 @@ func (c *conductor) run(ctx context.Context, control, reports *mpi.Comm) error {
 	}()
 	reminder := time.NewTimer(statusPace)
 	defer reminder.Stop()
+	var tending <-chan time.Time
+	if c.about.Origin == link.Attached {
+		tending, c.due = time.Tick(tendPace), true
+	}
 	signalled, calling := ctx.Done(), 0
 	for stopped != nil || batches != nil {
 		select {
@@ -95,12 +104,17 @@ func (c *conductor) run(ctx context.Context, control, reports *mpi.Comm) error {
 				c.stop()
 			}
 		case <-reminder.C:
+		case <-tending:
+			c.due = true
 		case <-stopped:
 			stopped = nil
 		case <-c.ctx.Done():
 		}
 		if c.ctx.Err() != nil {
 			return context.Cause(c.ctx)
+		}
+		if c.ended != nil && !slices.ContainsFunc(c.watchers, func(w *watcher) bool { return w.view != nil }) {
+			c.stop() // its last state stays only for as long as somebody looks at it
 		}
 		if o := c.plan(); o != (order{}) {
 			c.orders <- o
@@ -134,11 +148,21 @@ func (c *conductor) hear(e link.Event) {
 		w.view, w.asked = command.View, true
 	}
 	w.owed -= command.Taken
-	w.saving = w.saving || command.Snapshot
+	if command.Snapshot && c.about.Origin != link.Stepped {
+		w.Give(&data.Particles{}) // it has none, and the viewer waits for an answer
+	} else if command.Snapshot {
+		w.saving = true
+	}
 	c.steer(command)
 }
 
 func (c *conductor) steer(command link.Command) {
+	if c.about.Origin == link.Still {
+		command.Paused, command.Step = nil, false
+	}
+	if command.Set != nil {
+		c.set(*command.Set)
+	}
 	if command.Paused != nil {
 		c.Paused, c.owed, c.steered = *command.Paused, 0, true
 	}
@@ -162,10 +186,13 @@ func (c *conductor) steer(command link.Command) {
 func (c *conductor) receive(o outcome) {
 	switch o.stage {
 	case link.Simulate:
-		if o.progress.Step == c.Steps && o.progress.Step != c.progress.Step {
+		if c.about.Origin == link.Attached {
+			c.learn(o.news)
+		}
+		if c.progress.Step < c.Steps && c.Steps <= o.progress.Step {
 			c.Paused, c.steered = true, true
 		}
-		c.simulating, c.progress = false, o.progress
+		c.simulating, c.progress, c.fresh = false, o.progress, c.fresh || o.news.fresh
 		for _, w := range c.saving {
 			w.Give(o.snapshot)
 		}
@@ -194,20 +221,24 @@ func (c *conductor) plan() (o order) {
 		return o
 	}
 	// A state is published only once the last has been drawn, so nobody pays for what nobody sees.
-	if !c.partitioning && c.published != c.progress.Step && c.drawnState == c.state {
-		o.Publish, c.partitioning, c.published = true, true, c.progress.Step
+	if c.fresh && c.allDrawn() {
+		o.Publish, c.partitioning, c.fresh = true, true, false
 	}
 	for _, w := range c.watchers {
 		if w.saving {
 			o.Snapshot, w.saving, c.saving = true, false, append(c.saving, w)
 		}
 	}
-	if (!c.Paused || c.owed > 0) && (!c.Serial || !o.Publish) && !c.yielding() {
+	if going := (!c.Paused || c.owed > 0) && (!c.Serial || !o.Publish) && !c.yielding(); c.about.Origin == link.Attached {
+		o.Follow = c.planFollowing(going && !c.fresh && c.allDrawn(), o.Publish)
+	} else if going {
 		o.Step, c.owed, c.steppedAt = new(c.physics), max(c.owed-1, 0), c.frames
 	}
 	c.simulating = o.simulates()
 	return o
 }
+
+func (c *conductor) allDrawn() bool { return !c.partitioning && c.drawnState == c.state }
 
 func (c *conductor) yielding() bool {
 	const framesAStep = 4
@@ -241,7 +272,7 @@ func (c *conductor) inform(reminder *time.Timer) {
 		return
 	}
 	status := &link.Status{
-		Progress: c.progress, Paused: c.Paused, Serial: c.Serial, Physics: c.physics,
+		Progress: c.progress, Paused: c.Paused, Serial: c.Serial, Physics: c.physics, Parameters: c.parameters, Ended: c.ended,
 		Clock: own.Clock, Frames: c.frames, Viewers: len(c.watchers),
 	}
 	c.ledger.fill(status)

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,6 +19,8 @@ import (
 // Config describes a run. It is the same on all ranks.
 type Config struct {
 	Start Starter
+	// Options says how the source is loaded, for a viewer that starts the run again.
+	Options string
 	Pacing
 	// Serve is called on rank 0 when the run is ready, to let viewers in.
 	Serve func(*link.Server) error
@@ -51,15 +54,19 @@ func Run(ctx context.Context, world *mpi.Comm, config Config) (err error) {
 	if world.Rank() != 0 {
 		return r.follow(ctx, control, reports)
 	}
+	about.Options = config.Options
 	server := link.NewServer(about)
+	c := newConductor(r, server, about, config.Pacing)
 	if err = config.Serve(server); err == nil {
-		err = newConductor(r, server, about, config.Pacing).run(ctx, control, reports)
+		err = c.run(ctx, control, reports)
 	}
+	end := cmp.Or(c.ended, &link.EndError{Reason: "the run was stopped"})
 	if err != nil {
-		server.Close(&link.EndError{Reason: err.Error(), Failed: true})
-	} else {
-		server.Close(&link.EndError{Reason: "the run was stopped"})
+		end = &link.EndError{Reason: err.Error(), Failed: true}
+	} else if end.Failed {
+		err = end
 	}
+	server.Close(end)
 	return err
 }
 
@@ -139,7 +146,14 @@ func (r *rank) start(ctx context.Context, start Starter) (about link.About, err 
 		}
 	}
 	r.stages.Go(func() { r.partition(partitioning) })
-	r.stages.Go(func() { r.composite(compositing, runtime.NumCPU()/max(neighbours, 1)) })
+	composite := func(dev *engine.Device) error {
+		return r.composite(compositing, runtime.NumCPU()/max(neighbours, 1), dev)
+	}
+	if about.Grid != nil && r.world.Rank() == 0 {
+		r.onDevice(composite)
+	} else {
+		r.stages.Go(func() { _ = composite(nil) }) // only a device fails
+	}
 	r.world.Barrier()
 	r.log.epoch = time.Now()
 	return about, nil

@@ -1,4 +1,4 @@
-// Package cluster renders a running simulation across MPI ranks.
+// Package cluster renders a running simulation, or a volume, across MPI ranks.
 //
 // Each rank simulates, partitions, renders and composites on a goroutine for each, so the stages overlap.
 // Rank 0 decides what happens next, broadcasts that as an order, and serves the viewers.
@@ -13,6 +13,7 @@ import (
 	"vitrine/engine"
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/data"
+	"vitrine/engine/insitu/wire"
 	"vitrine/engine/layer"
 	"vitrine/engine/nbody"
 	"vitrine/internal/mpi"
@@ -21,16 +22,39 @@ import (
 // Starter makes a rank's Source. All ranks call it together, and the device and the group are then the source's own.
 type Starter func(context.Context, *engine.Device, *mpi.Comm) (Source, error)
 
-// Source is one rank's end of what a run shows. All ranks call Step, Publish and Snapshot together.
+// Source is one rank's end of what a run shows. All ranks call Publish together, and so the methods of a stepper or a follower.
 type Source interface {
-	// About leaves Ranks out.
+	// About leaves Ranks out. Its Origin says what else the source is.
 	About() link.About
 	Progress() link.Progress
-	Step(context.Context, nbody.Physics) error
 	// Publish copies out the present state, so that steps can go on while it is drawn.
 	Publish() (Share, error)
+}
+
+// stepper is a Source whose steps the run takes.
+type stepper interface {
+	Step(context.Context, nbody.Physics) error
 	// Snapshot returns the whole state on rank 0.
 	Snapshot() (*data.Particles, error)
+}
+
+// follower is a Source that takes its steps by itself.
+type follower interface {
+	// Follow passes steering on and, in a short while, says what has happened.
+	Follow(following) (news, error)
+	Close()
+}
+
+type following struct {
+	// Fetch gives up the present state for a later one.
+	Fetch bool
+	Set   []wire.Setting
+}
+
+type news struct {
+	fresh      bool // there is a state to publish
+	parameters []wire.Parameter
+	ended      *link.EndError
 }
 
 // Share is what one rank had of a state, wherever in space that lies.
@@ -44,7 +68,7 @@ type Piece interface {
 	// Order lists the ranks so that no box hides a part of an earlier one from the eye.
 	Order(eye mgl64.Vec3) []int
 	Load() link.Load
-	// Describe fills in the boxes and the colour map's span.
+	// Describe fills in the boxes, and the colour map's span or the grid.
 	Describe(*link.Caption)
 	Draw(context.Context, *engine.Device, link.View, *layer.Layer) error
 }

@@ -19,11 +19,12 @@ type order struct {
 	Publish  bool           `json:",omitempty"`
 	Snapshot bool           `json:",omitempty"`
 	Step     *nbody.Physics `json:",omitempty"`
+	Follow   *following     `json:",omitempty"`
 	Draw     *drawOrder     `json:",omitempty"`
 	Stop     bool           `json:",omitempty"`
 }
 
-func (o order) simulates() bool { return o.Publish || o.Snapshot || o.Step != nil }
+func (o order) simulates() bool { return o.Publish || o.Snapshot || o.Step != nil || o.Follow != nil }
 
 type drawOrder struct {
 	View  link.View
@@ -51,6 +52,7 @@ type drawn struct {
 type outcome struct {
 	stage    link.Stage
 	progress link.Progress
+	news     news
 	snapshot *data.Particles
 	frame    *link.Frame
 }
@@ -114,6 +116,9 @@ func (r *rank) relay(control *mpi.Comm, orders <-chan order) error {
 
 func (r *rank) simulate(source Source, comm *mpi.Comm) (err error) {
 	defer close(r.shares)
+	if f, ok := source.(follower); ok {
+		defer f.Close()
+	}
 	comm.TakeCost() // that of starting
 	for o := range each(r.ctx, r.simulations) {
 		start, done := time.Now(), outcome{stage: link.Simulate}
@@ -125,15 +130,25 @@ func (r *rank) simulate(source Source, comm *mpi.Comm) (err error) {
 			put(r.ctx, r.shares, published{share, source.Progress()})
 		}
 		if o.Snapshot {
-			if done.snapshot, err = source.Snapshot(); err != nil {
+			if done.snapshot, err = source.(stepper).Snapshot(); err != nil {
 				return err
 			}
 		}
 		if o.Step != nil {
-			if err := source.Step(r.ctx, *o.Step); err != nil {
+			if err := source.(stepper).Step(r.ctx, *o.Step); err != nil {
 				return err
 			}
-			r.log.note(link.Simulate, start, time.Now(), comm.TakeCost())
+			done.news.fresh = true
+		}
+		// Of a user's simulation, the run knows only the time that copying a state out takes.
+		if cost := comm.TakeCost(); o.Step != nil || o.Publish && o.Follow != nil {
+			r.log.note(link.Simulate, start, time.Now(), cost)
+		}
+		if o.Follow != nil {
+			if done.news, err = source.(follower).Follow(*o.Follow); err != nil {
+				return err
+			}
+			comm.TakeCost()
 		}
 		done.progress = source.Progress()
 		r.finished(done)
@@ -184,16 +199,22 @@ func (r *rank) render(dev *engine.Device) error {
 	return nil
 }
 
-func (r *rank) composite(comm *mpi.Comm, threads int) {
-	compositor := NewCompositor(comm, threads)
+// composite needs a device only on rank 0, and for a grid.
+func (r *rank) composite(comm *mpi.Comm, threads int, dev *engine.Device) error {
+	compositor := gridCompositor{Compositor: NewCompositor(comm, threads), dev: dev}
 	for d := range each(r.ctx, r.layers) {
 		start, frame := time.Now(), &link.Frame{Caption: d.caption}
 		if comm.Rank() == 0 {
 			frame.Picture = image.NewRGBA(image.Rectangle{Max: d.Size})
 		}
-		compositor.Composite(d.Layer, d.order, frame.Picture)
+		if d.caption.Grid == nil {
+			compositor.Composite(d.Layer, d.order, frame.Picture)
+		} else if err := compositor.composite(r.ctx, &d, frame.Picture); err != nil {
+			return err
+		}
 		d.spare <- d.Layer
 		r.log.note(link.Composite, start, time.Now(), comm.TakeCost())
 		r.finished(outcome{stage: link.Composite, frame: frame})
 	}
+	return nil
 }

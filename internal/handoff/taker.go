@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"errors"
+	"io"
 	"net"
 	"os"
 	"slices"
@@ -41,18 +42,21 @@ type Taker struct {
 	conn   *net.UnixConn
 }
 
-// Attach takes the place of a giver's earlier taker.
+// Attach takes the place of a giver's earlier taker. Where there is no giver, it fails with ErrDied.
 func Attach(name string, member int) (t *Taker, err error) {
 	const patience = time.Minute // the giver first makes room for a message
 	conn, err := net.DialUnix("unixpacket", nil, address(name, member))
+	defer func() {
+		if err != nil && conn != nil {
+			conn.Close()
+		}
+		if errors.Is(err, unix.ECONNREFUSED) || errors.Is(err, unix.ECONNRESET) || errors.Is(err, io.EOF) {
+			err = ErrDied
+		}
+	}()
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			conn.Close()
-		}
-	}()
 	if err := errors.Join(checkPeer(conn), conn.SetReadDeadline(time.Now().Add(patience))); err != nil {
 		return nil, err
 	}

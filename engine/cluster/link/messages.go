@@ -2,13 +2,18 @@
 package link
 
 import (
+	"errors"
+	"fmt"
 	"image"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"vitrine/engine/data"
+	"vitrine/engine/insitu/wire"
 	"vitrine/engine/nbody"
 	"vitrine/engine/particles"
 	"vitrine/engine/view"
@@ -19,6 +24,7 @@ type View struct {
 	Camera view.Camera
 	Size   image.Point
 	particles.Look
+	Grid GridLook `json:",omitzero"`
 	// Moving asks for lighter frames. The others are lossless.
 	Moving bool
 	// Tint colours each rank's layer by the rank.
@@ -48,6 +54,7 @@ type Command struct {
 	Paused   *bool          `json:",omitempty"`
 	Serial   *bool          `json:",omitempty"`
 	Physics  *nbody.Physics `json:",omitempty"`
+	Set      *wire.Setting  `json:",omitempty"` // a parameter that a simulation has declared
 	Step     bool           `json:",omitempty"` // pause, and take one step
 	Snapshot bool           `json:",omitempty"`
 	Stop     bool           `json:",omitempty"`
@@ -55,21 +62,57 @@ type Command struct {
 	Taken int `json:",omitempty"`
 }
 
+// Origin says where a run's states come from.
+type Origin int
+
+// The origins.
+const (
+	Stepped  Origin = iota // the run's own simulation
+	Still                  // a file, which has one state
+	Attached               // a user's simulation, which pausing does not hold up
+)
+
 // About is what never changes in a run.
 type About struct {
-	Source    string // a path, as the ranks were given it
+	Source  string // a path, as the ranks were given it
+	Options string `json:",omitempty"` // how it was loaded, as JSON
+	Origin  Origin
+	// Grid is nil for particles, and has no outline. It and Particles are as at the start.
+	Grid      *Grid `json:",omitempty"`
 	Particles int
 	Bounds    data.Box
 	Mesh      [3]int
 	Gravity   float64
 	Time      float64       // at the start
 	Physics   nbody.Physics // at the start
-	Ranks     []Process
+	// Parameters are those that a user's simulation has declared, as at the start.
+	Parameters []wire.Parameter `json:",omitempty"`
+	Ranks      []Process
 }
 
 // Camera returns the camera that shows the run as it starts.
 func (a *About) Camera(aspect float64) view.Camera {
-	return view.Camera{Azimuth: mgl64.DegToRad(-72), Elevation: mgl64.DegToRad(52)}.Fit(a.Bounds.Min, a.Bounds.Max, aspect)
+	camera := view.Camera{Azimuth: mgl64.DegToRad(-72), Elevation: mgl64.DegToRad(52)}
+	if g := a.Grid; g != nil && g.Flat() {
+		camera = camera.LookFrom(g.Affine.Col(slices.Index(g.Dims[:], 1)).Vec3())
+	} else if g != nil && !g.Simulated {
+		camera = view.DefaultCamera()
+	} else if g != nil {
+		camera.Azimuth, camera.Elevation = mgl64.DegToRad(-60), mgl64.DegToRad(22)
+	}
+	return camera.Fit(a.Bounds.Min, a.Bounds.Max, aspect)
+}
+
+// OfTheSimulation follows the number of a rank that is a user's, and not the run's.
+const OfTheSimulation = " of the simulation"
+
+// Explain adds to the error of a run that is lost or has failed that the user's simulation is none the worse for it.
+func (a *About) Explain(err error) error {
+	end, told := errors.AsType[*EndError](err)
+	if a.Origin != Attached || !(errors.Is(err, ErrLost) || told && end.Failed && !strings.Contains(end.Reason, OfTheSimulation)) {
+		return err
+	}
+	return fmt.Errorf("%w. That does not stop your simulation: attach again, or start another renderer on %s", err, a.Source)
 }
 
 // Process says where a rank runs.
@@ -125,7 +168,7 @@ type Progress struct {
 	EnergyDrift float64
 }
 
-// Load is how many particles a rank has: to simulate, in its box, and from other boxes that reach into it.
+// Load is how many particles or voxels a rank has: to simulate or as it got them, in its box, and from other boxes that reach into it.
 type Load struct{ Simulated, Boxed, Borrowed int }
 
 // Status is the state of a run, and its measurements.
@@ -133,11 +176,14 @@ type Status struct {
 	Progress
 	Paused, Serial bool
 	Physics        nbody.Physics
-	Clock          time.Duration
-	Frames         int // composited, for all viewers
-	Viewers        int
-	Totals         [StageCount]Total
-	Loads          []Load
+	// Parameters are those that a user's simulation has declared. Ended says why that has gone, once it has.
+	Parameters []wire.Parameter `json:",omitempty"`
+	Ended      *EndError        `json:",omitempty"`
+	Clock      time.Duration
+	Frames     int // composited, for all viewers
+	Viewers    int
+	Totals     [StageCount]Total
+	Loads      []Load
 	// Spans are the latest. All that ended before Known are there.
 	Spans []Span
 	Known time.Duration
@@ -148,7 +194,8 @@ type Caption struct {
 	View   View
 	Number int // counts the run's frames from 1
 	Progress
-	Boxes []data.Box // by rank, cut to the bulk of the particles
+	Boxes []data.Box // by rank, cut to the bulk of the particles, or in a grid's voxel indexes
+	Grid  *Grid      `json:",omitempty"`
 	Span  [2]float64 // of the colour map
 }
 

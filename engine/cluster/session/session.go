@@ -12,6 +12,9 @@ import (
 	"vitrine/internal/mpi"
 )
 
+// OptionsFlag gives vitrine-rank the Options of an earlier run.
+const OptionsFlag = "load-options"
+
 // Session is a link to a run and, if it was started here, the means to end it.
 type Session struct {
 	*link.Client

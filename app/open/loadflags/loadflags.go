@@ -1,4 +1,5 @@
-package open
+// Package loadflags defines the load options as flags. It imports no format.
+package loadflags
 
 import (
 	"errors"
@@ -11,8 +12,8 @@ import (
 	"vitrine/loaders"
 )
 
-// Flags defines the load options, for the command line and for the window's form alike.
-func Flags(flags *pflag.FlagSet) *loaders.Options {
+// Add defines them, for the command line and for the window's form alike.
+func Add(flags *pflag.FlagSet) *loaders.Options {
 	opts := &loaders.Options{}
 	flags.Func("as", "read the file as this `kind`: volume, table, events or particles", func(kind string) error {
 		opts.As = data.Kind(kind)

@@ -1,0 +1,15 @@
+package rank
+
+// The formats that need no C library to build.
+import (
+	_ "vitrine/loaders/gadget"    // registers itself
+	_ "vitrine/loaders/metaimage" // registers itself
+	_ "vitrine/loaders/mgh"       // registers itself
+	_ "vitrine/loaders/mrc"       // registers itself
+	_ "vitrine/loaders/nifti"     // registers itself
+	_ "vitrine/loaders/nrrd"      // registers itself
+	_ "vitrine/loaders/numpy"     // registers itself
+	_ "vitrine/loaders/raw"       // registers itself
+	_ "vitrine/loaders/tipsy"     // registers itself
+	_ "vitrine/loaders/vtk"       // registers itself
+)

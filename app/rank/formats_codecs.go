@@ -1,0 +1,10 @@
+//go:build !nocodecs
+
+package rank
+
+// The formats that link image codecs, which `make rank` leaves out.
+import (
+	_ "vitrine/loaders/dicom" // registers itself
+	_ "vitrine/loaders/tiff"  // registers itself
+	_ "vitrine/loaders/zarr"  // registers itself
+)
