@@ -90,6 +90,7 @@ func (a *App) Close() {
 	}
 	a.autosave()
 	a.flushSession()
+	a.session.slot.release()
 	for _, panel := range a.instances {
 		panel.env.End()
 	}

@@ -83,15 +83,14 @@ func (a *App) viewCommands() []theme.Action {
 	const zoomStep = 0.125
 	zoom := func(name, shortcut string, to float32) theme.Action {
 		return theme.Action{Name: name, Shortcut: shortcut, Disabled: to < leastZoom || to > mostZoom, Do: func() {
-			a.settings.Zoom = to
-			a.saveSettings()
+			a.changeSettings(func(s *settings) { s.Zoom = to })
 		}}
 	}
 	return []theme.Action{
 		{Name: "Full screen", Shortcut: "F11", Checked: a.fullScreen, Do: func() { a.fullScreen = !a.fullScreen }},
 		{Name: "Light theme", Checked: a.settings.Light, Do: func() {
-			a.settings.Light = !a.settings.Light
-			a.saveSettings()
+			light := !a.settings.Light
+			a.changeSettings(func(s *settings) { s.Light = light })
 		}},
 		zoom("Larger interface", "Ctrl+=", a.settings.Zoom+zoomStep),
 		zoom("Smaller interface", "Ctrl+-", a.settings.Zoom-zoomStep),

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"vitrine/panels/state"
@@ -15,6 +15,7 @@ import (
 
 // session keeps the workspace on disk as it changes, so that it comes back even after a kill.
 type session struct {
+	slot     slot
 	path     string // "" where nothing is kept
 	revision int    // the last that was handed to the writer
 	earlier  string // the session before this one, if it was not resumed
@@ -22,12 +23,10 @@ type session struct {
 	mu      sync.Mutex
 	waiting *state.Workspace
 	writing sync.Mutex
+	failing atomic.Bool // the user has been told
 }
 
-const (
-	autosaveDelay  = time.Second
-	earlierSession = "earlier" + workspaceExtension
-)
+const autosaveDelay = time.Second
 
 // KeepSession starts saving the state as it changes. With resume it brings back the last one;
 // without, it sets that aside, where the File menu offers it.
@@ -35,11 +34,16 @@ func (a *App) KeepSession(resume bool) {
 	if a.config.Home == "" {
 		return
 	}
-	path, earlier := filepath.Join(a.config.Home, "session"+workspaceExtension), filepath.Join(a.config.Home, earlierSession)
+	var err error
+	if a.session.slot, err = claimSlot(a.config.Home); err != nil {
+		a.Fail(fmt.Errorf("no session is kept: %w", err))
+		return
+	}
+	path, earlier := a.session.slot.last, a.session.slot.earlier
 	last, err := readWorkspace(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		err = os.MkdirAll(a.config.Home, 0o700)
+		err = nil
 	case err == nil && resume:
 		last.File = last.SavedAs
 		a.replaceWorkspace("", last.Workspace)
@@ -58,7 +62,7 @@ func (a *App) KeepSession(resume bool) {
 // setSessionAside keeps a workspace that is about to be replaced beyond the end of the undo history.
 func (a *App) setSessionAside() {
 	if workspace := a.store.Workspace(); a.session.path != "" && len(workspace.Datasets) > 0 {
-		a.session.earlier = filepath.Join(a.config.Home, earlierSession)
+		a.session.earlier = a.session.slot.earlier
 		a.writeSession(a.session.earlier, workspace)
 	}
 }
@@ -104,7 +108,8 @@ func (a *App) flushSession() {
 
 func (a *App) writeSession(path string, workspace state.Workspace) {
 	file := workspaceFile{Format: workspaceFormat, Version: workspaceVersion, SavedAs: workspace.File, Workspace: workspace}
-	if err := writeJSON(path, file); err != nil {
+	err := writeJSON(path, file)
+	if told := a.session.failing.Swap(err != nil); err != nil && !told {
 		a.Post(func() { a.Fail(fmt.Errorf("the session is not kept: %w", err)) })
 	}
 }

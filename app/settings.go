@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"vitrine/app/open"
 	"vitrine/internal/output"
@@ -43,21 +47,36 @@ func (a *App) loadSettings() {
 	if a.config.Home == "" {
 		return
 	}
-	stored := settings{Zoom: 1, path: filepath.Join(a.config.Home, "settings.json")}
-	if err := readVersioned(stored.path, settingsVersion, &stored); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	stored, err := readSettings(filepath.Join(a.config.Home, "settings.json"))
+	if err != nil {
 		a.Fail(fmt.Errorf("%w; the default settings are used, and not saved", err))
 		return
 	}
-	stored.Version, stored.Zoom = settingsVersion, min(max(stored.Zoom, leastZoom), mostZoom)
-	stored.Recent = slices.DeleteFunc(stored.Recent, func(r recent) bool { return len(r.Paths) == 0 })
 	a.settings = stored
 }
 
-func (a *App) saveSettings() {
-	if a.settings.path == "" {
+func readSettings(path string) (settings, error) {
+	stored := settings{Zoom: 1, path: path}
+	if err := readVersioned(path, settingsVersion, &stored); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return stored, err
+	}
+	stored.Version, stored.Zoom = settingsVersion, min(max(stored.Zoom, leastZoom), mostZoom)
+	stored.Recent = slices.DeleteFunc(stored.Recent, func(r recent) bool { return len(r.Paths) == 0 })
+	return stored, nil
+}
+
+// changeSettings makes a change to this window's settings and to those on disk, which other windows change too.
+func (a *App) changeSettings(change func(*settings)) {
+	if change(&a.settings); a.settings.path == "" {
 		return
 	}
-	if err := errors.Join(os.MkdirAll(a.config.Home, 0o700), writeJSON(a.settings.path, a.settings)); err != nil {
+	stored, err := readSettings(a.settings.path)
+	if err == nil {
+		change(&stored)
+		a.settings.Recent = stored.Recent
+		err = cmp.Or(os.MkdirAll(a.config.Home, 0o700), writeJSON(stored.path, stored))
+	}
+	if err != nil {
 		a.settings.path = "" // once is enough to say so
 		a.Fail(fmt.Errorf("the settings are not saved: %w", err))
 	}
@@ -68,16 +87,25 @@ func (a *App) remember(paths []string, opts loaders.Options) {
 	if open.IsExample(paths[0]) {
 		return
 	}
-	others := slices.DeleteFunc(slices.Clone(a.settings.Recent), func(r recent) bool { return slices.Equal(r.Paths, paths) })
-	a.settings.Recent = append([]recent{{paths, opts}}, others[:min(len(others), recentsKept-1)]...)
-	a.saveSettings()
+	a.changeSettings(func(s *settings) {
+		others := slices.DeleteFunc(slices.Clone(s.Recent), func(r recent) bool { return slices.Equal(r.Paths, paths) })
+		s.Recent = append([]recent{{paths, opts}}, others[:min(len(others), recentsKept-1)]...)
+	})
 }
 
 // readVersioned reads a JSON file whose "version" is at most newest.
 func readVersioned(path string, newest int, into any) error {
-	content, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return err
+	}
+	defer file.Close()
+	const mostBytes = 64 << 20
+	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), mostBytes))
+	if err != nil {
+		return err
+	} else if len(content) == mostBytes {
+		return fmt.Errorf("%s: it is larger than %d MB, which no file of Vitrine's is", path, mostBytes>>20)
 	}
 	var head struct{ Version int }
 	if err = json.Unmarshal(content, &head); err == nil && head.Version > newest {

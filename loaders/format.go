@@ -63,7 +63,7 @@ var ErrShapeNeeded = errors.New("give the shape and the type, as in --shape 256,
 type Format struct {
 	Name string
 	Kind data.Kind
-	// Match looks at a file or a folder, cheaply.
+	// Match looks at a file or a folder, cheaply. Several goroutines may call it, and Key, at once.
 	Match func(*Source) Match
 	// Key, if set, gathers files into one dataset: those with the same non-empty key.
 	Key func(*Source) string

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"vitrine/engine/data"
+	"vitrine/internal/parallel"
 )
 
 // Open reads the one dataset that the paths make up: a file, a folder, or the parts of a whole.
@@ -22,7 +24,7 @@ func Open(ctx context.Context, opts Options, paths ...string) (data.Dataset, err
 	if len(groups) != 1 {
 		return nil, fmt.Errorf("%s: there are %d datasets here; name one of them", strings.Join(paths, ", "), len(groups))
 	}
-	dataset, err := groups[0].format.Load(ctx, groups[0].sources, opts)
+	dataset, err := groups[0].load(ctx, opts)
 	if volume, ok := dataset.(*data.Volume); ok && err == nil {
 		err = applyGeometry(volume, opts)
 	}
@@ -50,6 +52,11 @@ type group struct {
 	err     error
 }
 
+func (g *group) load(ctx context.Context, opts Options) (_ data.Dataset, err error) {
+	defer parallel.Recover(&err)
+	return g.format.Load(ctx, g.sources, opts)
+}
+
 type groupKey struct {
 	format *Format
 	key    string
@@ -66,27 +73,49 @@ const folderDepth = 6
 
 func gather(paths []string, as data.Kind) []*group {
 	g := gatherer{as: as, byKey: map[groupKey]*group{}}
-	for _, path := range paths {
-		if err := g.add(path, folderDepth); err != nil {
-			g.groups = append(g.groups, &group{paths: []string{path}, err: err})
+	for _, c := range g.examine(paths, true) {
+		if err := g.add(c, folderDepth); err != nil {
+			g.groups = append(g.groups, &group{paths: []string{c.path}, err: err})
 		}
 	}
 	return g.groups
 }
 
-func (g *gatherer) add(path string, depth int) error {
-	src, err := Probe(path)
-	if err != nil {
-		return err
-	}
-	format := identify(src, g.as, depth == folderDepth)
+// candidate is a path, and the format that knows it, if any.
+type candidate struct {
+	path string
+	src  *Source
+	groupKey
+	err error
+}
+
+// examine looks at the paths on all cores, as a series has thousands.
+func (g *gatherer) examine(paths []string, named bool) []candidate {
+	found := make([]candidate, len(paths))
+	parallel.Each(len(paths), func(i int) {
+		c := &found[i]
+		defer parallel.Recover(&c.err)
+		c.path = paths[i]
+		if c.src, c.err = Probe(c.path); c.err != nil {
+			return
+		}
+		if c.format = identify(c.src, g.as, named); c.format != nil && c.format.Key != nil {
+			c.key = c.format.Key(c.src)
+		}
+	})
+	return found
+}
+
+func (g *gatherer) add(c candidate, depth int) error {
 	switch {
-	case format != nil:
-		g.join(format, src)
+	case c.err != nil:
+		return c.err
+	case c.format != nil:
+		g.join(c.groupKey, c.src)
 		return nil
-	case src.Dir:
-		return g.addFolder(path, depth)
-	case len(src.Head) == 0:
+	case c.src.Dir:
+		return g.addFolder(c.path, depth)
+	case len(c.src.Head) == 0:
 		return errors.New("the file is empty")
 	}
 	return fmt.Errorf("its content is in no format that Vitrine reads; save it as one of: %s", formatNames(g.as))
@@ -98,10 +127,17 @@ func (g *gatherer) addFolder(path string, depth int) error {
 	if err != nil {
 		return errors.Unwrap(err)
 	}
-	found := false
+	var paths []string
 	for _, entry := range entries {
-		if depth > 0 && !strings.HasPrefix(entry.Name(), ".") && g.add(filepath.Join(path, entry.Name()), depth-1) == nil {
-			found = true
+		if depth > 0 && !strings.HasPrefix(entry.Name(), ".") {
+			paths = append(paths, filepath.Join(path, entry.Name()))
+		}
+	}
+	const batch = 1024 // so that the heads of what is no data are not all held
+	found := false
+	for some := range slices.Chunk(paths, batch) {
+		for _, c := range g.examine(some, false) {
+			found = g.add(c, depth-1) == nil || found
 		}
 	}
 	if !found {
@@ -110,14 +146,10 @@ func (g *gatherer) addFolder(path string, depth int) error {
 	return nil
 }
 
-func (g *gatherer) join(format *Format, src *Source) {
-	key := groupKey{format: format}
-	if format.Key != nil {
-		key.key = format.Key(src)
-	}
+func (g *gatherer) join(key groupKey, src *Source) {
 	joined := g.byKey[key]
 	if joined == nil || key.key == "" {
-		joined = &group{format: format}
+		joined = &group{format: key.format}
 		g.byKey[key] = joined
 		g.groups = append(g.groups, joined)
 	}

@@ -66,7 +66,9 @@ func (s *Source) readHead() error {
 		return err
 	}
 	defer content.Close()
-	s.Head, err = io.ReadAll(io.LimitReader(content, headSize))
+	head := bytes.NewBuffer(make([]byte, 0, min(s.Size, headSize)+bytes.MinRead))
+	_, err = head.ReadFrom(io.LimitReader(content, headSize))
+	s.Head = head.Bytes()
 	return err
 }
 

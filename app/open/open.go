@@ -9,6 +9,7 @@ import (
 
 	"vitrine/assets/examples"
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/ssh"
 	"vitrine/loaders"
 )
@@ -61,6 +62,7 @@ func Dataset(ctx context.Context, opts loaders.Options, paths ...string) (data.D
 	if len(paths) == 1 && IsRemote(paths[0]) {
 		return &data.Connection{Remote: paths[0]}, nil // so that a workspace logs in nowhere unasked
 	}
+	defer memory.Frugal()()
 	return loaders.Open(ctx, opts, paths...)
 }
 

@@ -38,10 +38,13 @@ func (d Decimal) String() string { return d.Rat().FloatString(d.Scale) }
 func (d Decimal) MarshalJSON() ([]byte, error) { return []byte(d.String()), nil }
 
 // Value returns a cell as nil, bool, int64, uint64 (ColUint64 only), *big.Int (ColInt128), float32, float64, Decimal,
-// time.Time (in UTC), time.Duration (a time of day), string, []float32 or []float64.
+// time.Time (in UTC; an infinite one is a float64), time.Duration (a time of day), string, []float32 or []float64.
 func (c *Column) Value(row int) any {
 	if c.IsNull(row) {
 		return nil
+	}
+	if end := c.Type.Infinity(); end != 0 && (c.Int(row) == end || c.Int(row) == -end) {
+		return math.Inf(int(c.Int(row)))
 	}
 	cell := c.Data[row*c.Type.Size():][:c.Type.Size()]
 	switch c.Type.Base {

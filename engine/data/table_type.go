@@ -1,6 +1,9 @@
 package data
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // ColumnBase is the kind of value that a column holds.
 type ColumnBase uint8
@@ -77,6 +80,18 @@ func (t ColumnType) IsNumber() bool { return t.IsInteger() || t.IsFloat() || t.I
 
 // IsTemporal reports whether the values are dates, times or timestamps.
 func (t ColumnType) IsTemporal() bool { return t.Base >= ColDate && t.Base <= ColTimestamp }
+
+// Infinity returns the stored integer of the date or timestamp after all others, as in DuckDB. Its negative
+// is the one before all others. For other types it returns 0.
+func (t ColumnType) Infinity() int64 {
+	switch t.Base {
+	case ColDate:
+		return math.MaxInt32
+	case ColTimestamp:
+		return math.MaxInt64
+	}
+	return 0
+}
 
 func (t ColumnType) String() string {
 	name := columnBases[t.Base].name

@@ -99,7 +99,7 @@ func (b *binder) convert(t *term, to data.ColumnType) *term {
 	// Decimals are scaled even by 1, so that the digits of a literal do not shape the shader.
 	known := factsOf(to)
 	factor := uniformInt(floorOf(inUnits(unitOf(t.typ), to)), known.rep)
-	return b.checked(known, "checkedMultiply(%s, %s)", t.inRep(known.rep), factor)
+	return b.keepInfinite(t, b.checked(known, "checkedMultiply(%s, %s)", t.inRep(known.rep), factor))
 }
 
 func toDouble(t *term) *term {
@@ -150,7 +150,7 @@ func (b *binder) cast(t *term, to data.ColumnType) *term {
 	case t.typ == to:
 		return t
 	case t.typ.Base == data.ColTimestamp && to.Base == data.ColTime:
-		return b.cast(b.timeOfDay(t), to)
+		return b.cast(b.timeOfDay(finite(t)), to)
 	case !related:
 		b.fail("a cast from %s to %s is not supported", t.typ, to)
 	case to.Base == data.ColBool:
@@ -158,7 +158,7 @@ func (b *binder) cast(t *term, to data.ColumnType) *term {
 	case to.IsFloat() || common == to && !to.IsInteger() || t.constant != nil && to.IsTemporal():
 		return b.convert(t, to)
 	case to.IsTemporal():
-		return divided("flooredQuotient", t, to).inRep(naturalRep(to))
+		return b.keepInfinite(t, divided("flooredQuotient", t, to).inRep(naturalRep(to)))
 	case t.typ.IsFloat() && to.IsDecimal():
 		scaled := []*term{b.convert(t, typeFloat64), double(math.Pow10(to.Scale))}
 		return withFloats(b.checked(factsOf(to), "wholePart(rounded(%s * %s))", scaled...))

@@ -66,8 +66,34 @@ func (b *binder) timeOfDay(t *term) *term {
 	return dividedBy("flooredRemainder", t, day, data.ColumnType{Base: data.ColTime, Scale: t.typ.Scale})
 }
 
+func mayBeInfinite(t *term) bool {
+	end := t.typ.Infinity()
+	return end != 0 && !intervalOf(1-end, end-1).contains(t.reach())
+}
+
+// finite makes infinite dates and timestamps null, as they have no place on the calendar.
+func finite(t *term) *term {
+	if end := t.typ.Infinity(); mayBeInfinite(t) {
+		return t.nullUnless(t.inside(intervalOf(1-end, end-1)))
+	}
+	return t
+}
+
+// keepInfinite returns converted where t is finite, and elsewhere the same infinity in converted's type.
+func (b *binder) keepInfinite(t, converted *term) *term {
+	if !mayBeInfinite(t) {
+		return converted
+	}
+	var branches []*term
+	for _, sign := range []int64{-1, 1} {
+		end, same := sign*t.typ.Infinity(), big.NewRat(sign*converted.typ.Infinity(), 1)
+		branches = append(branches, t.inside(intervalOf(end, end)), b.exactConstant(same.Mul(same, unitOf(converted.typ)), converted.typ))
+	}
+	return b.choose(append(branches, converted))
+}
+
 func (b *binder) part(name string, t *term) *term {
-	t = b.temporal(t, dateParts[name] == "")
+	t = finite(b.temporal(t, dateParts[name] == ""))
 	switch {
 	case dateParts[name] != "":
 		return onCalendar(typeInt64, dateParts[name], b.cast(t, typeDate))
@@ -90,7 +116,7 @@ func (b *binder) part(name string, t *term) *term {
 }
 
 func (b *binder) truncate(args []*term) *term {
-	name, t := b.unitName(args[0]), b.temporal(args[1], false)
+	name, t := b.unitName(args[0]), finite(b.temporal(args[1], false))
 	if format, known := datePeriods[name]; known {
 		return b.convert(onCalendar(typeDate, format, b.cast(t, typeDate)), typeTimestamp)
 	}
@@ -114,8 +140,8 @@ func (b *binder) dateArithmetic(left, right *term) *term {
 	if left.typ != typeDate || !right.typ.IsInteger() && (op == OpAdd || b.adapt(right, typeDate).typ != typeDate) {
 		b.fail("%s needs a date and a number of days, or two dates; for times and timestamps use epoch()", b.current)
 	}
-	if !right.typ.IsInteger() {
-		return b.sumOf(op, left.retyped(typeInt32), b.adapt(right, typeDate).retyped(typeInt32))
+	if left = finite(left); !right.typ.IsInteger() {
+		return b.sumOf(op, left.retyped(typeInt32), finite(b.adapt(right, typeDate)).retyped(typeInt32))
 	}
 	return b.cast(b.sumOf(op, left.retyped(typeInt32), right), typeInt32).retyped(typeDate)
 }

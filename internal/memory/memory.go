@@ -1,20 +1,69 @@
-// Package memory allocates the large blocks that files are read into.
+// Package memory allocates the large blocks that files are read into, and knows how much room is left for them.
 package memory
 
 import (
+	"runtime/debug"
+	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
 )
 
-// Allocate returns zeros that are aligned for any number. It asks for huge pages,
-// as faulting in small ones takes longer than reading a file does.
+const hugePage = 2 << 20
+
+// Allocate returns zeros that are aligned for any number. A large block takes memory only as it is written, and in
+// huge pages, as faulting in small ones takes longer than reading a file does.
 func Allocate(size int64) []byte {
-	const hugePage = 2 << 20
-	words := make([]uint64, (size+7)/8)
-	block := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), size)
-	if size >= 4*hugePage {
-		aligned := block[-uintptr(unsafe.Pointer(&block[0]))%hugePage:]
-		_ = syscall.Madvise(aligned[:len(aligned)/hugePage*hugePage], syscall.MADV_HUGEPAGE) // a mere hint
+	if size < 4*hugePage {
+		words := make([]uint64, (size+7)/8)
+		return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), size)
 	}
+	// If the heap has used any of a block before, make clears all of it, on one core and in small pages. A Builder does not.
+	var uncleared strings.Builder
+	uncleared.Grow(int(size))
+	uncleared.WriteByte(0)
+	block := unsafe.Slice(unsafe.StringData(uncleared.String()), size)
+	lead := -uintptr(unsafe.Pointer(&block[0])) % hugePage
+	pages := block[lead:][:(uintptr(size)-lead)/hugePage*hugePage]
+	clear(block[:lead])
+	clear(block[lead:][len(pages):])
+	if syscall.Madvise(pages, syscall.MADV_DONTNEED) != nil { // after which they read as zeros
+		clear(pages)
+	}
+	_ = syscall.Madvise(pages, syscall.MADV_HUGEPAGE) // a mere hint
 	return block
+}
+
+var dropped atomic.Int64
+
+// Dropped says that so many bytes have just become garbage, and hands memory back once that adds up.
+// Filling a block from Allocate takes memory without allocating, so nothing else would start the collector.
+func Dropped(bytes int) {
+	const worthwhile = 192 << 20
+	if dropped.Add(int64(bytes)) > worthwhile && dropped.Swap(0) > worthwhile {
+		debug.FreeOSMemory()
+	}
+}
+
+var frugal struct {
+	sync.Mutex
+	holders, usual int
+}
+
+// Frugal has garbage collected early until done is called. It would otherwise grow as large as all that is loaded.
+func Frugal() (done func()) {
+	const percent = 40
+	frugal.Lock()
+	defer frugal.Unlock()
+	if frugal.holders++; frugal.holders == 1 {
+		frugal.usual = debug.SetGCPercent(percent)
+	}
+	return func() {
+		frugal.Lock()
+		defer frugal.Unlock()
+		if frugal.holders--; frugal.holders == 0 {
+			debug.SetGCPercent(frugal.usual)
+		}
+	}
 }

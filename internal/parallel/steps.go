@@ -21,7 +21,11 @@ func Steps(ctx context.Context, n int, step func(i int) error) error {
 
 // Recover turns a panic into an error, when deferred: decoders panic on damaged input.
 func Recover(err *error) {
-	if cause := recover(); cause != nil {
+	switch cause := recover().(type) {
+	case nil:
+	case error:
+		*err = cause
+	default:
 		*err = fmt.Errorf("%v", cause)
 	}
 }

@@ -4,13 +4,16 @@ package arrow
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
@@ -22,6 +25,9 @@ const (
 	fileMagic    = "ARROW1"
 	streamMarker = "\xff\xff\xff\xff"
 )
+
+// options lift the library's limit of 256 MB on a batch, as Polars and pandas write a whole table as one. The allocator has its own.
+var options = []ipc.Option{ipc.WithEnsureNativeEndian(true), ipc.WithAllocator(columns.Allocator), ipc.WithBodySizeLimit(0)}
 
 func init() {
 	loaders.Register(loaders.Format{Name: "Arrow", Kind: data.KindTable, Match: match, Load: load})
@@ -54,10 +60,18 @@ func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (da
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.Steps(progress.Span(ctx, 0.7, 1), len(batches)*len(builders), func(job int) error {
-		batch, column := job/len(builders), job%len(builders)
-		builders[column].Put(starts[batch], batches[batch].Column(column))
-		return nil
+	err = parallel.Steps(progress.Span(ctx, 0.7, 1), len(batches), func(i int) error {
+		batch := batches[i]
+		batches[i] = nil
+		for _, column := range batch.Columns() {
+			defer memory.Dropped(int(column.Data().SizeInBytes()))
+		}
+		return parallel.Steps(progress.Quiet(ctx), len(builders), func(column int) error {
+			if int64(batch.Column(column).Len()) != batch.NumRows() {
+				return errors.New("a column holds fewer or more rows than its batch")
+			}
+			return builders[column].Put(starts[i], batch.Column(column))
+		})
 	})
 	if err != nil {
 		return nil, damaged(ctx, err)
@@ -66,8 +80,8 @@ func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (da
 }
 
 func damaged(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
+	if ctx.Err() != nil || errors.Is(err, memory.ErrNoRoom) {
+		return cmp.Or(ctx.Err(), err)
 	}
 	return fmt.Errorf("this Arrow file is damaged or cut short (%w); copy or export it again", err)
 }
@@ -79,7 +93,7 @@ func readFile(ctx context.Context, src *loaders.Source) (_ *arrow.Schema, _ []ar
 		return nil, nil, err
 	}
 	defer file.Close()
-	reader, err := ipc.NewFileReader(file, ipc.WithEnsureNativeEndian(true), ipc.WithAllocator(columns.Allocator))
+	reader, err := ipc.NewFileReader(file, options...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -93,12 +107,12 @@ func readFile(ctx context.Context, src *loaders.Source) (_ *arrow.Schema, _ []ar
 
 func readStream(ctx context.Context, src *loaders.Source) (_ *arrow.Schema, batches []arrow.RecordBatch, err error) {
 	defer parallel.Recover(&err)
-	stream, err := src.Open(ctx)
+	stream, err := content.Open(ctx, src)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer stream.Close()
-	reader, err := ipc.NewReader(bufio.NewReader(stream), ipc.WithEnsureNativeEndian(true), ipc.WithAllocator(columns.Allocator))
+	reader, err := ipc.NewReader(bufio.NewReader(stream), options...)
 	if err != nil {
 		return nil, nil, err
 	}

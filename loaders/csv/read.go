@@ -21,7 +21,7 @@ func init() {
 }
 
 // neverTables are the extensions of notes, scripts and settings, whose lines can be as regular as rows.
-var neverTables = []string{".md", ".rst", ".tex", ".bib", ".html", ".xml", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg",
+var neverTables = []string{".rst", ".tex", ".bib", ".html", ".xml", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg",
 	".py", ".r", ".m", ".jl", ".sh", ".sql", ".go", ".c", ".h", ".cpp", ".js", ".bval", ".bvec", ".md5", ".sha256"}
 
 // Match tells whether src is delimited text.
@@ -32,17 +32,20 @@ func Match(src *loaders.Source) loaders.Match {
 		return loaders.No
 	case slices.Contains([]string{".csv", ".tsv", ".tab", ".psv"}, extension):
 		return loaders.Plausible
-	case slices.Contains(neverTables, extension):
+	case slices.Contains(neverTables, extension) || content.IsBinary(src):
 		return loaders.IfAsked
 	}
 	file, err := delimited.Sniff(src, loaders.Options{})
 	if _, asks := errors.AsType[*loaders.ChoiceError](err); asks {
 		file, err = delimited.Sniff(src, loaders.Options{Encoding: "latin1", Header: new(1), Skip: new(0)})
 	}
-	if err == nil && file.LooksLikeTable() {
-		return loaders.Plausible
+	switch {
+	case err != nil || !file.LooksLikeTable():
+		return loaders.IfAsked
+	case extension == ".md": // in a folder, it is a note
+		return loaders.IfNamed
 	}
-	return loaders.IfAsked
+	return loaders.Plausible
 }
 
 func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
@@ -60,16 +63,24 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 	err = cells.Settle(all, opts, file.Delimiter() != ';', func(pending []*cells.Column) error {
 		wanted := make([]bool, len(all))
 		for i, column := range all {
-			wanted[i] = slices.Contains(pending, column)
+			if wanted[i] = len(pending) > 0 && pending[0] == column; wanted[i] {
+				pending = pending[1:]
+			}
 		}
 		rows.Store(0)
 		return file.Scan(ctx, wanted, func(block *delimited.Block) error {
 			for i, column := range all {
-				if wanted[i] {
-					column.Add(block.Number, block.Columns[i])
+				if !wanted[i] {
+					continue
+				} else if err := column.Add(block.Number, block.Columns[i]); err != nil {
+					return err
 				}
 			}
-			return columns.CheckFits(rows.Add(int64(block.Rows())), 8*len(all))
+			// The rest of the file is taken to be like its start, so that a hopeless one is refused early.
+			// The rows so far are held already, but one column of them is held twice as it is joined.
+			const leastCell, usualCell = 4, 8
+			read := float64(rows.Add(int64(block.Rows())))
+			return columns.CheckFits(int64((read/block.Reached-read)*leastCell*float64(len(all))+read*usualCell), 1)
 		})
 	})
 	if err != nil {

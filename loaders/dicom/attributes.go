@@ -1,9 +1,7 @@
 package dicom
 
 import (
-	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"io"
 	"math"
@@ -59,6 +57,11 @@ func parseStream(content io.Reader, size int64, until tag.Tag) (found attributes
 			return found, nil
 		}
 	}
+}
+
+// isBulky tells the samples, and the vendors' private attributes.
+func isBulky(element *dicom.Element) bool {
+	return element.Tag == tag.PixelData || element.Tag.Group%2 == 1
 }
 
 func (a attributes) value(t tag.Tag) any {
@@ -119,21 +122,4 @@ func (a attributes) ofFrame(frame int) (flat attributes) {
 		}
 	}
 	return append(append(flat, a...), a.item(tag.DetectorInformationSequence, 0)...)
-}
-
-// parseHead is the quick way through the usual file: a short header, and then one picture's plain samples up to the end.
-// It returns where those begin, or 0 for any other file.
-func parseHead(src *loaders.Source) (found attributes, samplesAt int64) {
-	for _, opening := range []string{"\xe0\x7f\x10\x00OW\x00\x00", "\xe0\x7f\x10\x00"} { // with an explicit VR, and without
-		at := bytes.LastIndex(src.Head, []byte(opening))
-		start := at + len(opening) + 4
-		if src.Gzipped || at < 0 || start > len(src.Head) || int64(start)+int64(binary.LittleEndian.Uint32(src.Head[start-4:])) != src.Size {
-			continue
-		}
-		found, err := parseStream(bytes.NewReader(src.Head), int64(at), tag.PixelData)
-		if err == nil && found.count(tag.NumberOfFrames, 1) == 1 && found.count(tag.SamplesPerPixel, 1) == 1 && found.count(tag.BitsAllocated, 0) >= 8 {
-			return found, int64(start)
-		}
-	}
-	return nil, 0
 }

@@ -76,7 +76,7 @@ func survey(ctx context.Context, sources []*loaders.Source) ([]file, error) {
 		var err error
 		found, samplesAt := parseHead(sources[i])
 		if samplesAt == 0 {
-			found, err = parse(ctx, sources[i], tag.Columns)
+			found, err = parse(ctx, sources[i], tag.BitsAllocated)
 		}
 		files[i] = file{sources[i], found, samplesAt}
 		const directory, reports = "1.2.840.10008.1.3.10", "1.2.840.10008.5.1.4.1.1.88."

@@ -33,7 +33,7 @@ func (t tags) encode() (out string) {
 		vr, value := t[tag][:2], t[tag][2:]
 		value += strings.Repeat("\x00", len(value)%2)
 		out += le(uint16(tag>>16), uint16(tag)) + vr
-		if vr == "OW" || vr == "SQ" {
+		if vr == "OW" || vr == "OB" || vr == "SQ" {
 			out += le(uint16(0), uint32(len(value))) + value
 		} else {
 			out += le(uint16(len(value))) + value
@@ -67,7 +67,7 @@ func filled(values ...int16) string {
 }
 
 // slice writes a picture of 3 × 2, with changes to the usual attributes; "" leaves one out.
-func slice(t *testing.T, folder, name string, changes tags) string {
+func slice(t testing.TB, folder, name string, changes tags) string {
 	all := tags{
 		series: "UI1.2.3", thickness: "DS9", orientation: `DS1\0\0\0\1\0`, spacing: `DS0.5\0.25`, 0x00280002: "US" + le(uint16(1)),
 		0x00280010: "US" + le(uint16(2)), 0x00280011: "US" + le(uint16(3)), 0x00280100: "US" + le(uint16(16)), 0x00280103: "US" + le(uint16(1)),
@@ -177,5 +177,42 @@ func TestASliceThatIsCutShortIsNamed(t *testing.T) {
 		if _, err := loaders.Open(t.Context(), loaders.Options{}, folder); err == nil || !strings.Contains(err.Error(), "IM1 is damaged") {
 			t.Errorf("cut to %d bytes: %v", length, err)
 		}
+	}
+}
+
+// mosaic holds three slices of 3 × 1 that count from a value, and run against the normal of their rows and columns.
+func mosaic(from int16) tags {
+	entry := func(name string, values ...string) string {
+		out := name + strings.Repeat("\x00", 76-len(name)) + le(uint32(len(values)), uint32(77))
+		for _, value := range values {
+			out += le([]uint32{5, 5, 77, 5}) + fmt.Sprintf("%-4s\x00\x00\x00\x00", value)
+		}
+		return out
+	}
+	return tags{
+		0x00080008: `CSORIGINAL\PRIMARY\M\MOSAIC`, 0x00280011: "US" + le(uint16(6)), 0x00180088: "DS2", position: `DS10\20\30`, instance: fmt.Sprint("IS", from),
+		0x00290011: "LOSIEMENS CSA HEADER",
+		0x00291110: "OBSV10" + strings.Repeat("\x00", 20<<10) + entry("NumberOfImagesInMosaic", "3") + entry("SliceNormalVector", "0", "0", "-1"),
+		pixels:     "OW" + le([]int16{0, 0, from, 0, 0, from + 1, 0, 0, from + 2, 99, 99, 99}),
+	}
+}
+
+func TestSiemensMosaicsAreTakenApart(t *testing.T) {
+	folder := t.TempDir()
+	slice(t, folder, "later", mosaic(20))
+	slice(t, folder, "sooner.gz", mosaic(10))
+	v := gridtest.Open(t, loaders.Options{}, folder)
+	if v.Dims != [3]int{3, 1, 3} || v.Frames != 2 || v.At(0, 2, 0, 0) != 12 || v.At(0, 2, 0, 2) != 10 || v.At(1, 2, 0, 1) != 21 {
+		t.Fatalf("%v × %d: %v", v.Dims, v.Frames, v.Samples)
+	}
+	if first := mgl64.TransformCoordinate(mgl64.Vec3{0, 0, 2}, v.Affine); first != (mgl64.Vec3{-10.375, -20.25, 30}) || v.Spacing[2] != 2 {
+		t.Errorf("the first tile starts at %v, and the slices are %v apart", first, v.Spacing[2])
+	}
+	anonymous := mosaic(1)
+	anonymous[0x00291110] = ""
+	gridtest.Refused(t, slice(t, t.TempDir(), "bare", anonymous), "how many slices")
+	anonymous[0x00190010], anonymous[0x0019100a] = "LOSIEMENS MR HEADER", "US"+le(uint16(3))
+	if v := gridtest.Open(t, loaders.Options{}, slice(t, t.TempDir(), "counted", anonymous)); v.Dims[2] != 3 {
+		t.Errorf("by the other count it has %v voxels", v.Dims)
 	}
 }

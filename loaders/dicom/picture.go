@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -26,6 +25,10 @@ type picture struct {
 	slope, intercept float64
 	stored           []byte // compressed, or else the samples of all the file's frames
 	compressed       bool
+
+	// A tile of a mosaic has its samples, and how far it lies from the stated position.
+	decoded []byte
+	shift   mgl64.Vec3
 
 	turn  [3]float64 // orders the pictures at one place
 	place mgl64.Vec3
@@ -76,6 +79,10 @@ func framesOf(pixels dicom.PixelDataInfo, count int) (streams [][]byte) {
 
 // decode fills pixels with the stored integers.
 func (p *picture) decode(pixels []byte) (err error) {
+	if p.decoded != nil {
+		copy(pixels, p.decoded)
+		return nil
+	}
 	switch syntax := strings.TrimPrefix(p.text(tag.TransferSyntaxUID), "1.2.840.10008.1.2."); {
 	case p.samplesAt > 0:
 		err = p.readPlain(pixels)
@@ -105,16 +112,6 @@ func (p *picture) decode(pixels []byte) (err error) {
 			trim(data.View[int8](pixels), spare)
 		}
 	}
-	return err
-}
-
-func (p *picture) readPlain(pixels []byte) error {
-	stored, err := os.Open(p.Path)
-	if err != nil {
-		return err
-	}
-	defer stored.Close()
-	_, err = stored.ReadAt(pixels, p.samplesAt)
 	return err
 }
 

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/suyashkumar/dicom/pkg/tag"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 	"vitrine/internal/progress"
 	"vitrine/loaders/internal/grid"
@@ -21,16 +21,8 @@ func readSeries(ctx context.Context, files []file) (*data.Volume, error) {
 	perFile := make([][]*picture, len(files))
 	err := parallel.Steps(progress.Span(ctx, 0, parseShare), len(files), func(i int) error {
 		var err error
-		if files[i].samplesAt == 0 {
-			files[i].attributes, err = parse(ctx, files[i].Source, tag.PixelData)
-		}
-		if err == nil {
-			perFile[i], err = picturesOf(files[i])
-		}
-		if err != nil {
-			return damaged(files[i].Source, err)
-		}
-		return nil
+		perFile[i], err = files[i].pictures(ctx)
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -47,13 +39,32 @@ func readSeries(ctx context.Context, files []file) (*data.Volume, error) {
 	}
 	v.Format, v.Notes = "dicom", s.notes
 	s.place(v)
-	if strings.Contains(first.text(tag.ImageType), "MOSAIC") {
-		v.Notes = append(v.Notes, "Each picture is a mosaic of many slices, and is shown as it is stored. A converter to NIfTI can take it apart.")
-	}
 	if colours := first.text(tag.PhotometricInterpretation); colours != "MONOCHROME2" && colours != "RGB" && colours != "" {
 		v.Notes = append(v.Notes, "The values are shown as they are stored ("+colours+").")
 	}
 	return v, nil
+}
+
+// pictures reads what the survey left of the file's attributes, and returns its frames or the tiles of its mosaic.
+func (f file) pictures(ctx context.Context) (pictures []*picture, err error) {
+	if f.samplesAt == 0 {
+		f.attributes, f.samplesAt = parseLong(f.Source, f.attributes)
+	}
+	if f.samplesAt == 0 {
+		f.attributes, err = parse(ctx, f.Source, tag.PixelData)
+	}
+	if err == nil {
+		pictures, err = picturesOf(f)
+	}
+	if err != nil {
+		return nil, damaged(f.Source, err)
+	}
+	if f.isMosaic() && len(pictures) == 1 {
+		if pictures, err = pictures[0].tiles(); err != nil {
+			return nil, fmt.Errorf("the file %s: %w", filepath.Base(f.Path), err)
+		}
+	}
+	return pictures, nil
 }
 
 // decode keeps the stored integers where one scaling holds for all and no slice lies between two pictures.
@@ -92,14 +103,16 @@ func (s *stack) decode(ctx context.Context) (*data.Volume, error) {
 
 // addTo adds the picture's scaled values, times a weight.
 func (p *picture) addTo(sum []float32, weight float64) error {
-	stored, values := make([]byte, p.shape.Bytes()), make([]float64, len(sum))
+	stored, values := memory.Allocate(int64(p.shape.Bytes())), make([]float64, p.shape.Width)
 	typ, _ := grid.Integers(p.shape.SampleSize, p.signed) // the size was checked for the series
 	if err := p.decode(stored); err != nil {
 		return err
 	}
-	typ.Widen(values, stored)
-	for i, value := range values {
-		sum[i] += float32(weight * (value*p.slope + p.intercept))
+	for at := 0; at < len(sum); at += len(values) {
+		typ.Widen(values, stored[at*typ.Size():])
+		for i, value := range values {
+			sum[at+i] += float32(weight * (value*p.slope + p.intercept))
+		}
 	}
 	return nil
 }

@@ -48,7 +48,7 @@ func (p *picture) position(normal mgl64.Vec3) (at mgl64.Vec3, ok bool) {
 		return at, false
 	}
 	offsets, gap := p.numbers(tag.GridFrameOffsetVector), p.number(tag.SpacingBetweenSlices, p.number(tag.SliceThickness, 0))
-	switch at = mgl64.Vec3(stated); {
+	switch at = mgl64.Vec3(stated).Add(p.shift); {
 	case p.index == 0 || p.item(tag.PerFrameFunctionalGroupsSequence, p.index).item(tag.PlanePositionSequence, 0) != nil:
 		return at, true
 	case p.index < len(offsets):

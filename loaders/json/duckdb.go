@@ -16,7 +16,6 @@ import (
 
 	"vitrine/loaders"
 	"vitrine/loaders/internal/content"
-	"vitrine/loaders/internal/delimited"
 )
 
 // stage copies the text to path. DuckDB then meets no compression, no other encoding, and no name that is a pattern.
@@ -31,7 +30,7 @@ func stage(ctx context.Context, src *loaders.Source, opts loaders.Options, path 
 		return err
 	}
 	_, err = io.Copy(file, text)
-	return errors.Join(delimited.Unreadable(err), file.Close())
+	return errors.Join(content.Unreadable(err), file.Close())
 }
 
 func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

@@ -28,7 +28,7 @@ var (
 )
 
 func match(src *loaders.Source) loaders.Match {
-	if src.Dir {
+	if src.Dir || content.IsBinary(src) {
 		return loaders.No
 	}
 	head, _ := content.Head(src, "", 16<<10) // What cannot be read matches nothing.
@@ -98,8 +98,7 @@ func typeTexts(ctx context.Context, table *data.Table, opts loaders.Options) err
 					texts[i] = source.Dict[source.Int(row)]
 				}
 			}
-			typed.Add(block, texts)
-			return nil
+			return typed.Add(block, texts)
 		})
 	})
 	if err != nil {

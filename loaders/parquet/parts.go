@@ -155,8 +155,15 @@ func partitionColumn(parts []part, level int, opts loaders.Options) (*columns.Bu
 		return nil, err
 	}
 	err = cells.Settle([]*cells.Column{column}, opts, true, func([]*cells.Column) error {
-		for i, p := range parts {
-			column.Add(i, slices.Repeat(p.values[level:level+1], p.rows))
+		const blockRows = 1 << 16
+		first := 0
+		for _, p := range parts {
+			for done := 0; done < p.rows; done += blockRows {
+				if err := column.Add(first+done, slices.Repeat(p.values[level:level+1], min(blockRows, p.rows-done))); err != nil {
+					return err
+				}
+			}
+			first += p.rows
 		}
 		return nil
 	})

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"os"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/parquet"
@@ -13,6 +15,7 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/pqarrow"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/columns"
@@ -59,19 +62,29 @@ func Open(ctx context.Context, src *loaders.Source) (*File, error) {
 	return opened, nil
 }
 
-func open(source content.File) (_ *File, err error) {
+func open(source *os.File) (_ *File, err error) {
 	defer parallel.Recover(&err)
 	properties := parquet.NewReaderProperties(columns.Allocator)
 	properties.BufferedStreamEnabled = true // else each column chunk is read whole, into fresh memory
+	// fastparquet writes a page for each row group. The allocator has its own limit.
+	properties.MaxCompressedPageSize, properties.MaxUncompressedPageSize = math.MaxInt32, math.MaxInt32
 	reader, err := file.NewParquetReader(source, file.WithReadProps(properties))
 	if err != nil {
 		return nil, err
+	}
+	for _, group := range reader.MetaData().RowGroups {
+		if group.NumRows < 0 || group.NumRows > math.MaxInt64>>24 {
+			return nil, errRowCount
+		}
 	}
 	converter, err := pqarrow.NewFileReader(reader, pqarrow.ArrowReadProperties{}, columns.Allocator)
 	return &File{reader, converter}, err
 }
 
 func damaged(err error) error {
+	if errors.Is(err, memory.ErrNoRoom) {
+		return err
+	}
 	return fmt.Errorf("this Parquet file is damaged or cut short (%w); copy or export it again", err)
 }
 
@@ -198,7 +211,12 @@ func (f *File) readThroughArrow(ctx context.Context, c chunk) error {
 			return errRowCount
 		}
 		for _, values := range batch.Chunks() {
-			c.builder.Put(row, values)
+			if f.isInterval(c.place) {
+				values = spellIntervals(values)
+			}
+			if err := c.builder.Put(row, values); err != nil {
+				return err
+			}
 			row += values.Len()
 		}
 		batch.Release()

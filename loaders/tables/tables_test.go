@@ -18,6 +18,7 @@ import (
 
 	"vitrine/engine/data"
 	"vitrine/loaders"
+	"vitrine/loaders/internal/tabletest"
 	"vitrine/loaders/tables"
 )
 
@@ -38,22 +39,8 @@ func save(t *testing.T, name string, content []byte) string {
 	return path
 }
 
-func spell(table *data.Table) string {
-	var columns []string
-	for _, column := range table.Columns {
-		texts := make([]string, table.Rows)
-		for row := range texts {
-			if texts[row] = column.Text(row); column.IsNull(row) {
-				texts[row] = "~"
-			}
-		}
-		columns = append(columns, fmt.Sprintf("%s:%s=%s", column.Name, column.Type, strings.Join(texts, "|")))
-	}
-	return strings.Join(columns, " ")
-}
-
 // everyType has DuckDB write columns of all types, each with nulls, in several row groups.
-func everyType(t *testing.T, rows int) (*sql.DB, string) {
+func everyType(t testing.TB, rows int) (*sql.DB, string) {
 	db, err := sql.Open("duckdb", "")
 	if err != nil {
 		t.Fatal(err)
@@ -100,12 +87,23 @@ func TestNestedColumnsDoNotBlockTheOthers(t *testing.T) {
 	_, err := db.Exec(fmt.Sprintf(`COPY (SELECT {'a': i, 'b': 2} AS s, range(i + 2) AS ragged, ['x'] AS words, MAP {1: 2} AS m, [i, 2] AS v, NULL AS nothing,
 		'\xff'::BLOB AS bytes, i FROM range(2) r(i)) TO '%s'`, path))
 	const want = "s:struct=~|~ ragged:list<int64>=~|~ words:list<utf8>=~|~ m:map=~|~ v:float64[2]=[0, 2]|[1, 2] "
-	if got := spell(read(t, path)); err != nil || !strings.HasPrefix(got, want) || !strings.HasSuffix(got, "=~|~ bytes:text=0xff|0xff i:int64=0|1") {
+	if got := tabletest.Spell(read(t, path)); err != nil || !strings.HasPrefix(got, want) || !strings.HasSuffix(got, "=~|~ bytes:text=0xff|0xff i:int64=0|1") {
 		t.Errorf("%s, %v", got, err)
 	}
 }
 
-func arrowFiles(t *testing.T) (file, stream []byte) {
+func TestIntervalsAndInfiniteDates(t *testing.T) {
+	db, _ := everyType(t, 1)
+	path := filepath.Join(t.TempDir(), "odd.parquet")
+	_, err := db.Exec(fmt.Sprintf(`COPY (FROM (VALUES (INTERVAL '14 months 3 days 5 hours 1.5 seconds', 'infinity'::DATE, '-infinity'::TIMESTAMP),
+		(INTERVAL 0 SECOND, '-infinity', 'infinity'), (NULL, '9999-12-31', NULL), (INTERVAL 90 MINUTE, NULL, NULL)) t(i, d, s)) TO '%s'`, path))
+	const want = "i:text=P1Y2M3DT5H1.5S|PT0S|~|PT1H30M d:date=Infinity|-Infinity|9999-12-31|~ s:timestamp=-Infinity|Infinity|~|~"
+	if got := tabletest.Spell(read(t, path)); err != nil || got != want {
+		t.Errorf("%s, %v", got, err)
+	}
+}
+
+func arrowFiles(t testing.TB) (file, stream []byte) {
 	schema := arrow.NewSchema([]arrow.Field{
 		{Name: "k", Type: &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String}, Nullable: true},
 		{Name: "h", Type: arrow.FixedWidthTypes.Float16, Nullable: true},
@@ -128,7 +126,7 @@ func arrowFiles(t *testing.T) (file, stream []byte) {
 func TestArrowFilesAndStreams(t *testing.T) {
 	file, stream := arrowFiles(t)
 	for _, content := range [][]byte{file, stream} {
-		if got := spell(read(t, save(t, "data", content))); got != "k:text=a|~|a|~ h:float32=1.5|~|1.5|~ t:time=00:00:07|~|00:00:07|~ v:float32[2]=[1, 2]|~|[1, 2]|~" {
+		if got := tabletest.Spell(read(t, save(t, "data", content))); got != "k:text=a|~|a|~ h:float32=1.5|~|1.5|~ t:time=00:00:07|~|00:00:07|~ v:float32[2]=[1, 2]|~|[1, 2]|~" {
 			t.Error(got)
 		}
 	}
@@ -138,7 +136,7 @@ func TestJSONRecords(t *testing.T) {
 	const first, second = `{"n": 9007199254740993, "x": 1, "d": "31.01.2024", "s": "", "p": [1, 2.5], "o": {"a": [1]}}`, `{"x": "n/a", "s": "007", "it's": true}`
 	for _, text := range []string{"[" + first + ",\n" + second + "]", "\ufeff" + first + "\r\n" + second + "\r\n"} {
 		want := "n:int64=9007199254740993|~ x:int64=1|~ d:date=2024-01-31|~ s:text=|007 p:float64[2]=[1, 2.5]|~ o:map=~|~ it's:bool=~|true"
-		if got := spell(read(t, save(t, "a [1]*.json", []byte(text)))); got != want {
+		if got := tabletest.Spell(read(t, save(t, "a [1]*.json", []byte(text)))); got != want {
 			t.Error(got)
 		}
 	}
@@ -161,7 +159,7 @@ func TestJSONTablesInsideOneObject(t *testing.T) {
 		`{"n": {"3": 9007199254740993, "7": null}, "a": {"3": "x", "7": "y"}}`:                     "index:int64=3|7 " + plain,
 	} {
 		path := save(t, "t.json", []byte(text))
-		if got := spell(read(t, path)); got != want {
+		if got := tabletest.Spell(read(t, path)); got != want {
 			t.Errorf("%s gives %s", text, got)
 		}
 		if _, err := loaders.Open(t.Context(), loaders.Options{}, filepath.Dir(path)); err == nil {
@@ -182,7 +180,7 @@ func TestAFolderOfPartsIsOneTable(t *testing.T) {
 	export("SELECT 1 AS n", "data_2023.parquet", "")
 	export("SELECT 1 AS n", "data_2024.parquet", "")
 	sales := filepath.Join(folder, "sales")
-	if got := spell(read(t, sales)); got != "n:int32=1|~|3|4 s:text=x|y|x|~ year:int64=2023|2023|2024|2025 place:text=a/b|a/b|~|c" {
+	if got := tabletest.Spell(read(t, sales)); got != "n:int32=1|~|3|4 s:text=x|y|x|~ year:int64=2023|2023|2024|2025 place:text=a/b|a/b|~|c" {
 		t.Error(got)
 	}
 	if years := filepath.Dir(save(t, "data_2024.parquet", []byte("PAR1"))); loaders.Split(loaders.Options{}, years)[0][0] == years {
@@ -211,7 +209,7 @@ func TestDamageIsAnErrorOrATableThatCanBeRead(t *testing.T) {
 			damaged[rng.IntN(len(damaged))] ^= 1 << rng.IntN(8)
 			_ = os.WriteFile(path, damaged, 0o600)
 			if dataset, err := loaders.Open(t.Context(), loaders.Options{}, path); err == nil {
-				spell(dataset.(*data.Table))
+				tabletest.Spell(dataset.(*data.Table))
 			}
 		}
 	}

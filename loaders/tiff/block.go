@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/loaders/internal/grid"
 )
 
@@ -51,7 +52,7 @@ func (b block) target(pixels []byte, tiled bool, scratch *[]byte) (into []byte, 
 		return pixels[b.y*b.rowBytes():][:size], true
 	}
 	if len(*scratch) < size {
-		*scratch = make([]byte, size)
+		*scratch = memory.Allocate(int64(size))
 	}
 	return (*scratch)[:size], false
 }

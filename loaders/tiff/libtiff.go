@@ -20,6 +20,8 @@ import "C"
 import (
 	"errors"
 	"unsafe"
+
+	"vitrine/internal/memory"
 )
 
 func init() { C.silence() }
@@ -70,9 +72,28 @@ func (h handle) isThumbnail() bool    { return h.long(C.TIFFTAG_SUBFILETYPE)&C.F
 func (h handle) isBigEndian() bool    { return C.TIFFIsBigEndian(h.tiff) != 0 }
 func (h handle) firstSampleAt() int64 { return int64(C.TIFFGetStrileOffset(h.tiff, 0)) }
 
+// plainAt returns where the page lies if it is stored in one run, just as the volume holds it, and otherwise 0.
+func (h handle) plainAt(s shape) int64 {
+	if h.short(C.TIFFTAG_COMPRESSION) != C.COMPRESSION_NONE || C.TIFFIsTiled(h.tiff) != 0 || s.components != 1 || s.bits != 8*s.sampleSize() ||
+		h.short(C.TIFFTAG_FILLORDER) != C.FILLORDER_MSB2LSB {
+		return 0
+	}
+	start, rows, rowBytes := h.firstSampleAt(), max(h.long(C.TIFFTAG_ROWSPERSTRIP), 1), s.width*s.sampleSize()
+	for y, strip := 0, C.uint32_t(0); y < s.height; y, strip = y+rows, strip+1 {
+		if int64(C.TIFFGetStrileOffset(h.tiff, strip)) != start+int64(y*rowBytes) || int(C.TIFFGetStrileByteCount(h.tiff, strip)) < min(rows, s.height-y)*rowBytes {
+			return 0
+		}
+	}
+	return max(start, 0)
+}
+
 // read decodes the page at an offset into pixels, with its components side by side and each sample in whole bytes.
 func (h handle) read(offset uint64, s shape, pixels []byte) error {
-	if h.offset() != offset && C.TIFFSetSubDirectory(h.tiff, C.uint64_t(offset)) == 0 || h.shape() != s {
+	sound := true
+	if h.offset() != offset && !h.isLast() {
+		sound = h.next() // it is usually the one, and libtiff goes through all pages to find any other
+	}
+	if (!sound || h.offset() != offset) && C.TIFFSetSubDirectory(h.tiff, C.uint64_t(offset)) == 0 || h.shape() != s {
 		return errors.New("its pages differ in size or in their kind of samples, or one is damaged")
 	}
 	C.decodeToRGB(h.tiff)
@@ -87,6 +108,9 @@ func (h handle) read(offset uint64, s shape, pixels []byte) error {
 	const mostTileSamples = 1 << 28
 	if b.width < 1 || b.height < 1 || tiled && float64(b.width)*float64(b.height) > mostTileSamples {
 		return errDamaged
+	}
+	if err := memory.Check(float64(b.rowBytes()) * float64(b.height)); tiled && err != nil {
+		return err
 	}
 	var scratch []byte
 	index := C.uint32_t(0)

@@ -194,7 +194,7 @@ func (s *stack) fromOME(o ome, path string, opts loaders.Options) error {
 			}
 		}
 		for plane, offset := range run.planes(order, files[file]) {
-			found[plane] = page{file, offset}
+			found[plane] = page{path: file, offset: offset}
 		}
 	}
 	for i := range order.count() {

@@ -4,9 +4,7 @@ package tiff
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,11 +13,10 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sys/unix"
-
 	"vitrine/engine/data"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
+	"vitrine/loaders/internal/content"
 	"vitrine/loaders/internal/grid"
 )
 
@@ -65,8 +62,9 @@ func naturally(a, b *loaders.Source) int {
 
 // page is a picture in a file. An offset of 0 is the file's first.
 type page struct {
-	path   string
-	offset uint64
+	path    string
+	offset  uint64
+	plainAt int64 // where its samples lie, if it is known that they need no decoding
 }
 
 // stack is pages in the order of the volume: z runs fastest, then the channels, then time.
@@ -82,8 +80,8 @@ type stack struct {
 func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
 	sources = slices.SortedFunc(slices.Values(sources), naturally)
 	path := sources[0].Path
-	if sources[0].Gzipped {
-		file, err := unpacked(ctx, sources[0])
+	if sources[0].Gzipped { // libtiff needs to seek
+		file, err := content.OpenFile(ctx, sources[0])
 		if err != nil {
 			return nil, err
 		}
@@ -108,7 +106,7 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 	if err == nil && contiguous {
 		v, err = s.readContiguous(ctx, sources[0], description, start, bigEndian)
 	} else if err == nil {
-		v, err = s.read(ctx)
+		v, err = s.read(ctx, bigEndian)
 	}
 	if err != nil {
 		return nil, err
@@ -123,45 +121,20 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 	return v, nil
 }
 
-// unpacked returns a gzipped file's content as a file in memory, as libtiff needs to seek.
-func unpacked(ctx context.Context, src *loaders.Source) (*os.File, error) {
-	content, err := src.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	descriptor, err := unix.MemfdCreate("tiff", unix.MFD_CLOEXEC)
-	if err != nil {
-		return nil, err
-	}
-	file := os.NewFile(uintptr(descriptor), src.Path)
-	const most = 16 << 30
-	if n, err := io.Copy(file, io.LimitReader(content, most)); err != nil || n == most {
-		return nil, errors.Join(cmp.Or(err, errors.New("it unpacks to more than 16 GB; unpack it first")), file.Close())
-	}
-	return file, nil
-}
-
-// listPages returns the offsets of a file's pages, from the one that h is at, and how many of them are of another shape.
-func listPages(h handle, like shape) (offsets []uint64, others int, err error) {
+// fromPages takes the pages that are like the first, from the one that h is at, and then the first of each further file.
+func (s *stack) fromPages(h handle, path string, more []*loaders.Source) error {
+	others := 0
 	for {
-		if h.shape() == like {
-			offsets = append(offsets, h.offset())
+		if h.shape() == s.shape {
+			s.pages = append(s.pages, page{path, h.offset(), h.plainAt(s.shape)})
 		} else if !h.isThumbnail() {
 			others++
 		}
 		if h.isLast() {
-			return offsets, others, nil
+			break
 		} else if !h.next() {
-			return nil, 0, errDamaged
+			return errDamaged
 		}
-	}
-}
-
-func (s *stack) fromPages(h handle, path string, more []*loaders.Source) error {
-	offsets, others, err := listPages(h, s.shape)
-	for _, offset := range offsets {
-		s.pages = append(s.pages, page{path, offset})
 	}
 	for _, src := range more {
 		s.pages = append(s.pages, page{path: src.Path})
@@ -169,16 +142,35 @@ func (s *stack) fromPages(h handle, path string, more []*loaders.Source) error {
 	if s.depth = len(s.pages); others > 0 {
 		s.notes = append(s.notes, fmt.Sprintf("Pages of another size or type than the first were left out: %d.", others))
 	}
-	return err
+	return nil
+}
+
+// readPlain reads pages of one file that all need no decoding.
+func (s *stack) readPlain(ctx context.Context, layout grid.Layout) (*data.Volume, error) {
+	file, err := os.Open(s.pages[0].path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return grid.Assemble(ctx, layout, len(s.pages), func(i int, samples []byte) error {
+		if _, err := file.ReadAt(grid.Share(samples, i, len(s.pages)), s.pages[i].plainAt); err != nil {
+			return fmt.Errorf("slice %d: %w", i+1, errDamaged)
+		}
+		return nil
+	})
 }
 
 // read gives each core runs of pages, so that a file is seldom opened.
-func (s *stack) read(ctx context.Context) (*data.Volume, error) {
+func (s *stack) read(ctx context.Context, bigEndian bool) (*data.Volume, error) {
 	layout, err := s.shape.layout()
 	if err != nil {
 		return nil, err
 	}
 	layout.Dims[2], layout.Frames = s.depth, len(s.pages)/s.depth
+	if !slices.ContainsFunc(s.pages, func(p page) bool { return p.plainAt == 0 }) {
+		layout.BigEndian = bigEndian
+		return s.readPlain(ctx, layout)
+	}
 	runs, done := min(4*runtime.GOMAXPROCS(0), len(s.pages)), atomic.Int64{}
 	return grid.Assemble(progress.Quiet(ctx), layout, runs, func(run int, samples []byte) (err error) {
 		var h handle

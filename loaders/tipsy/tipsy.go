@@ -69,7 +69,7 @@ func findLayout(ctx context.Context, src *loaders.Source, h header) (layout, err
 			return layout{}, err
 		}
 		defer content.Close()
-		if length, err = io.Copy(io.Discard, content); err != nil {
+		if length, err = io.Copy(io.Discard, io.LimitReader(content, layouts[len(layouts)-1].length(h)+1)); err != nil {
 			return layout{}, fmt.Errorf("its gzip stream is damaged: %w", err)
 		}
 	}
@@ -79,7 +79,7 @@ func findLayout(ctx context.Context, src *loaders.Source, h header) (layout, err
 		}
 	}
 	if usual := layouts[0].length(h); length > usual {
-		return layout{}, fmt.Errorf("it has %d bytes where its %d particles take %d; write it again as standard Tipsy", length, h.Total, usual)
+		return layout{}, fmt.Errorf("it has more bytes than its %d particles, which take %d; write it again as standard Tipsy", h.Total, usual)
 	}
 	return layout{}, records.ErrCutShort
 }
@@ -87,11 +87,11 @@ func findLayout(ctx context.Context, src *loaders.Source, h header) (layout, err
 func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
 	src := sources[0]
 	h, order := readHeader(src.Head)
-	l, err := findLayout(ctx, src, h)
-	if err != nil {
+	if err := records.Afford(int(h.Total), layouts[0].record(2), src); err != nil {
 		return nil, err
 	}
-	if err := records.Afford(int(h.Total), 0); err != nil {
+	l, err := findLayout(ctx, src, h)
+	if err != nil {
 		return nil, err
 	}
 	content, err := src.Open(ctx)

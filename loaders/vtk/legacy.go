@@ -6,17 +6,17 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"os"
 	"strings"
 
 	"vitrine/engine/data"
-	"vitrine/loaders/internal/content"
 	"vitrine/loaders/internal/grid"
 )
 
 // legacy walks through the sections of a legacy file, and over their values.
 type legacy struct {
 	image
-	file     content.File
+	file     *os.File
 	size, at int64
 	lines    *bufio.Reader
 	text     bool
@@ -37,7 +37,7 @@ func (l *legacy) words() []string {
 	return append(strings.Fields(line), "", "", "", "")
 }
 
-func scanLegacy(file content.File) (_ *image, err error) {
+func scanLegacy(file *os.File) (_ *image, err error) {
 	l := &legacy{file: file, image: image{steps: grid.Axes(nil)}}
 	if l.size, err = file.Seek(0, io.SeekEnd); err != nil {
 		return nil, err

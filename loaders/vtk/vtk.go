@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -17,7 +18,7 @@ import (
 )
 
 func init() {
-	register := func(name, signature, format string, scan func(content.File) (*image, error)) {
+	register := func(name, signature, format string, scan func(*os.File) (*image, error)) {
 		loaders.Register(loaders.Format{
 			Name: name, Kind: data.KindVolume,
 			Match: func(src *loaders.Source) loaders.Match {
@@ -57,6 +58,16 @@ type array struct {
 	read       func(context.Context, grid.Layout) (*data.Volume, error)
 }
 
+// dims returns how many values the array has along each axis of a grid of points.
+func (a array) dims(points [3]int) [3]int {
+	for axis, count := range points {
+		if a.onCells && count > 1 {
+			points[axis]--
+		}
+	}
+	return points
+}
+
 func (m *image) choose(opts loaders.Options) (array, error) {
 	wanted := opts.Array
 	if wanted == "" {
@@ -85,10 +96,9 @@ func (m *image) read(ctx context.Context, format string, opts loaders.Options) (
 	if err != nil {
 		return nil, err
 	}
-	layout, origin := grid.Layout{Dims: m.points, Frames: 1, Channels: a.components}, m.origin
+	layout, origin := grid.Layout{Dims: a.dims(m.points), Frames: 1, Channels: a.components}, m.origin
 	for axis := range layout.Dims {
-		if a.onCells && layout.Dims[axis] > 1 {
-			layout.Dims[axis]--
+		if layout.Dims[axis] < m.points[axis] {
 			origin = origin.Add(m.steps[axis].Mul(0.5))
 		}
 	}

@@ -5,29 +5,74 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
-	"encoding/binary"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"github.com/klauspost/compress/zlib"
-	"github.com/pierrec/lz4/v4"
 
 	"vitrine/engine/data"
-	"vitrine/loaders/internal/content"
 	"vitrine/loaders/internal/grid"
 )
 
 // document is an XML file up to its appended data, which may be raw bytes and so is no XML.
 type document struct {
 	image
-	root     map[string]string
-	appended *io.SectionReader
-	raw      bool // the appended data is not in base64
+	root, grid map[string]string
+	pieces     []piece
+	appended   *io.SectionReader
+	offsets    []int64 // of the arrays in it
+	raw        bool    // it is not in base64
+}
+
+// markup feeds the XML decoder, and lets the samples, which are nearly all of a file, go past it.
+type markup struct {
+	*bufio.Reader
+	file *os.File
+	at   int64
+}
+
+func (m *markup) ReadByte() (byte, error) {
+	m.at++
+	return m.Reader.ReadByte()
+}
+
+// text passes over what lies before the next tag, and returns that unless it is blank.
+func (m *markup) text() *io.SectionReader {
+	start, blank := m.at, true
+	for found := false; !found; {
+		ahead, err := m.Peek(max(m.Buffered(), 1))
+		ahead, _, found = bytes.Cut(ahead, []byte("<"))
+		blank, found = blank && len(bytes.TrimSpace(ahead)) == 0, found || err != nil
+		passed, _ := m.Discard(len(ahead))
+		m.at += int64(passed)
+	}
+	if blank {
+		return nil
+	}
+	return io.NewSectionReader(m.file, start, m.at-start)
+}
+
+// inline reads to the end of an array's element, and returns its text. Elements with notes may stand around that.
+func (m *markup) inline(decoder *xml.Decoder) (*io.SectionReader, error) {
+	var text *io.SectionReader
+	for {
+		text = cmp.Or(m.text(), text)
+		token, err := decoder.Token()
+		switch token.(type) {
+		case xml.StartElement:
+			err = decoder.Skip()
+		case xml.EndElement:
+			return cmp.Or(text, io.NewSectionReader(m.file, 0, 0)), nil
+		}
+		if err != nil {
+			return nil, errDamaged
+		}
+	}
 }
 
 func attributes(element xml.StartElement) map[string]string {
@@ -38,161 +83,114 @@ func attributes(element xml.StartElement) map[string]string {
 	return found
 }
 
-var errDamaged = errors.New("its data is damaged or cut short; copy or export it again")
-
-func scanXML(file content.File) (*image, error) {
+func scanXML(file *os.File) (*image, error) {
 	size, err := file.Seek(0, io.SeekEnd)
 	if err != nil {
 		return nil, err
 	}
-	d, section, pieces := &document{}, "", 0
-	for decoder := xml.NewDecoder(bufio.NewReader(io.NewSectionReader(file, 0, size))); ; {
+	d, section := &document{}, ""
+	source := &markup{Reader: bufio.NewReaderSize(io.NewSectionReader(file, 0, size), 64<<10), file: file}
+	decoder := xml.NewDecoder(source)
+	decoder.CharsetReader = func(_ string, same io.Reader) (io.Reader, error) { return same, nil } // all that counts is ASCII
+	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
-			return &d.image, nil
+			return d.finish(), nil
 		} else if err != nil {
 			return nil, fmt.Errorf("its XML is damaged or cut short: %w", err)
 		}
 		element, _ := token.(xml.StartElement)
 		switch found := attributes(element); element.Name.Local {
 		case "VTKFile":
-			if d.root = found; found["type"] != "ImageData" {
+			if d.root = found; found["type"] == "PImageData" {
+				return nil, errors.New("it only lists the files of its pieces; open one of those, or save them as one .vti")
+			} else if found["type"] != "ImageData" {
 				return nil, notAGrid(found["type"])
 			}
 		case "ImageData":
-			d.place(found)
+			d.grid = found
 		case "Piece":
-			if pieces++; pieces > 1 {
-				return nil, errors.New("it is stored in several pieces; save it as one")
+			box, ok := parseExtent(cmp.Or(found["Extent"], d.grid["WholeExtent"]))
+			if !ok {
+				return nil, errors.New("a piece has no extent; copy or export it again")
 			}
+			d.pieces = append(d.pieces, piece{extent: box})
 		case "PointData", "CellData", "FieldData":
 			section, d.active = element.Name.Local, cmp.Or(d.active, found["Scalars"])
 		case "DataArray":
-			var inline struct {
-				Text []byte `xml:",chardata"`
-			}
-			if err := decoder.DecodeElement(&inline, &element); err != nil {
-				return nil, errDamaged
-			} else if section != "FieldData" {
-				d.add(found, section == "CellData", bytes.TrimSpace(inline.Text))
+			inline, err := source.inline(decoder)
+			if err != nil {
+				return nil, err
+			} else if section != "FieldData" && len(d.pieces) > 0 {
+				d.add(found, section == "CellData", inline)
 			}
 		case "AppendedData":
-			lead, _ := bufio.NewReader(io.NewSectionReader(file, decoder.InputOffset(), 1<<10)).ReadString('_')
-			start := decoder.InputOffset() + int64(len(lead))
+			lead, _ := bufio.NewReader(io.NewSectionReader(file, source.at, 1<<10)).ReadString('_')
+			start := source.at + int64(len(lead))
 			d.appended, d.raw = io.NewSectionReader(file, start, size-start), found["encoding"] == "raw"
-			return &d.image, nil
+			return d.finish(), nil
 		}
 	}
 }
 
-func (d *document) place(found map[string]string) {
-	extent, direction := append(grid.Numbers(found["WholeExtent"]), 0, -1, 0, -1, 0, -1), grid.Numbers(found["Direction"])
-	d.steps, d.origin = grid.Axes(grid.Numbers(found["Spacing"])), grid.Vector(grid.Numbers(found["Origin"]))
+// finish takes the grid to be what the pieces span, as a file may hold only a part of the whole extent.
+func (d *document) finish() *image {
+	pieces := slices.DeleteFunc(d.pieces, func(p piece) bool { return min(p.points()[0], p.points()[1], p.points()[2]) < 1 })
+	if len(pieces) == 0 {
+		return &d.image
+	}
+	whole := pieces[0].extent
+	for _, p := range pieces {
+		whole = whole.union(p.extent)
+	}
+	for _, a := range pieces[0].arrays {
+		if len(pieces) > 1 {
+			a = joined(a, pieces, whole)
+		}
+		d.arrays = append(d.arrays, a)
+	}
+	direction := grid.Numbers(d.grid["Direction"])
+	d.points, d.steps, d.origin = whole.points(), grid.Axes(grid.Numbers(d.grid["Spacing"])), grid.Vector(grid.Numbers(d.grid["Origin"]))
 	for axis := range d.points {
 		if len(direction) == 9 {
 			d.steps[axis] = mgl64.Mat3(direction).Transpose().Mul3x1(d.steps[axis])
 		}
-		d.points[axis] = grid.Count(extent[2*axis+1] - extent[2*axis] + 1)
-		d.origin = d.origin.Add(d.steps[axis].Mul(extent[2*axis]))
+		d.origin = d.origin.Add(d.steps[axis].Mul(float64(whole.first[axis])))
 	}
+	return &d.image
 }
 
-func (d *document) add(found map[string]string, onCells bool, inline []byte) {
-	components, _ := strconv.Atoi(found["NumberOfComponents"])
+func (d *document) add(found map[string]string, onCells bool, inline *io.SectionReader) {
+	components := grid.Count(grid.Vector(grid.Numbers(found["NumberOfComponents"]))[0])
 	offset, _ := strconv.ParseInt(found["offset"], 10, 64)
-	d.arrays = append(d.arrays, array{found["Name"], found["type"], max(components, 1), onCells, func(ctx context.Context, layout grid.Layout) (*data.Volume, error) {
+	d.offsets = append(d.offsets, offset)
+	last := &d.pieces[len(d.pieces)-1]
+	last.arrays = append(last.arrays, array{found["Name"], found["type"], max(components, 1), onCells, func(ctx context.Context, layout grid.Layout) (_ *data.Volume, err error) {
+		stored, appended := inline, found["format"] == "appended"
 		switch layout.BigEndian = d.root["byte_order"] == "BigEndian"; {
 		case found["format"] == "ascii":
-			return grid.ReadText(ctx, bytes.NewReader(inline), layout)
-		case found["format"] != "appended":
-			return d.readBinary(ctx, unbase(bytes.NewReader(inline)), layout)
-		case d.appended == nil || offset < 0 || offset > d.appended.Size():
+			return grid.ReadText(ctx, inline, layout)
+		case appended && (d.appended == nil || offset < 0 || offset > d.appended.Size()):
 			return nil, errDamaged
+		case appended:
+			stored = io.NewSectionReader(d.appended, offset, d.endOf(offset)-offset)
 		}
-		stored := io.NewSectionReader(d.appended, offset, d.appended.Size()-offset)
-		if !d.raw {
-			stored = unbase(stored)
+		if !appended || !d.raw {
+			if stored, err = unbase(ctx, stored); err != nil {
+				return nil, err
+			}
 		}
 		return d.readBinary(ctx, stored, layout)
 	}})
 }
 
-// unbase decodes base64 up to the first thing that is none. VTK pads in the middle, where it joins a header to its data.
-func unbase(encoded io.Reader) *io.SectionReader {
-	text, _ := io.ReadAll(encoded) // what is missing shows as data cut short
-	text, _, _ = bytes.Cut(text, []byte("<"))
-	text = bytes.Join(bytes.Fields(text), nil)
-	decoded := make([]byte, 0, base64.StdEncoding.DecodedLen(len(text)))
-	for err := error(nil); len(text) >= 4 && err == nil; {
-		end := len(text) &^ 3
-		if padding := bytes.IndexByte(text[:end], '='); padding >= 0 {
-			end = padding&^3 + 4
-		}
-		decoded, err = base64.StdEncoding.AppendDecode(decoded, text[:end])
-		text = text[end:]
-	}
-	return io.NewSectionReader(bytes.NewReader(decoded), 0, int64(len(decoded)))
-}
-
-func (d *document) readBinary(ctx context.Context, stored *io.SectionReader, layout grid.Layout) (*data.Volume, error) {
-	var order binary.ByteOrder = binary.LittleEndian
-	if layout.BigEndian {
-		order = binary.BigEndian
-	}
-	word := make([]byte, 4, 8)
-	if d.root["header_type"] == "UInt64" {
-		word = word[:8]
-	}
-	at := int64(0)
-	next := func() int64 {
-		if _, err := stored.ReadAt(word, at); err != nil {
-			return -1
-		}
-		if at += int64(len(word)); len(word) == 4 {
-			return int64(order.Uint32(word))
-		}
-		return int64(order.Uint64(word))
-	}
-	blocks := next()
-	if d.root["compressor"] == "" {
-		return grid.ReadAt(ctx, io.NewSectionReader(stored, at, stored.Size()-at), layout)
-	}
-	blockSize, _ := next(), next() // the last block's size follows from the grid's
-	if blocks < 1 || blocks > stored.Size()/4 || blockSize < 1 || blockSize > 1<<32 {
-		return nil, errDamaged
-	}
-	starts := []int64{at + blocks*int64(len(word))}
-	for range blocks {
-		size := next()
-		if starts = append(starts, starts[len(starts)-1]+size); size < 0 || size > stored.Size() || starts[len(starts)-1] > stored.Size() {
-			return nil, errDamaged
+// endOf returns where the appended array at an offset ends at the latest.
+func (d *document) endOf(offset int64) int64 {
+	end := d.appended.Size()
+	for _, other := range d.offsets {
+		if other > offset {
+			end = min(end, other)
 		}
 	}
-	if size, err := layout.Size(); err != nil || size > blocks*blockSize || size <= (blocks-1)*blockSize {
-		return nil, cmp.Or(err, errDamaged)
-	}
-	return grid.Assemble(ctx, layout, int(blocks), func(i int, samples []byte) error {
-		packed := make([]byte, starts[i+1]-starts[i])
-		if _, err := stored.ReadAt(packed, starts[i]); err != nil {
-			return errDamaged
-		}
-		return d.inflate(samples[int64(i)*blockSize:min(int64(i+1)*blockSize, int64(len(samples)))], packed)
-	})
-}
-
-func (d *document) inflate(block, packed []byte) error {
-	switch compressor := d.root["compressor"]; compressor {
-	case "vtkZLibDataCompressor":
-		stream, err := zlib.NewReader(bytes.NewReader(packed))
-		if err != nil || grid.Fill(block, stream) != nil {
-			return errDamaged
-		}
-	case "vtkLZ4DataCompressor":
-		if n, err := lz4.UncompressBlock(packed, block); err != nil || n != len(block) {
-			return errDamaged
-		}
-	default:
-		return fmt.Errorf("its compressor %q is not supported; save it with zlib or LZ4", compressor)
-	}
-	return nil
+	return end
 }

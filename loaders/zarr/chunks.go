@@ -1,7 +1,6 @@
 package zarr
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -12,21 +11,20 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zlib"
-	"github.com/klauspost/compress/zstd"
-	"github.com/pierrec/lz4/v4"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
+	"vitrine/internal/parallel"
+	"vitrine/internal/progress"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/codecs"
 	"vitrine/loaders/internal/grid"
 )
 
-// mostChunkBytes bounds one decoded chunk.
-const mostChunkBytes = 4 << 30
+// mostFiles bounds the chunks or shards of an array, as each is looked for, also where none was written.
+const mostFiles = 1 << 22
+
+var errTooFine = errors.New("save it in larger chunks, or in shards")
 
 // array is the samples being put together, slowest axis first.
 type array struct {
@@ -80,7 +78,7 @@ func readArray(ctx context.Context, folder string, axes []axis) (*data.Volume, e
 	}
 	fill, err := m.fill(layout)
 	if err != nil {
-		return nil, fmt.Errorf("its fill value %v is no %s", m.FillValue, layout.Type)
+		return nil, fmt.Errorf("its fill value %s is no %s", m.FillValue, layout.Type)
 	}
 	brick := loaders.BrickOf(ctx)
 	var v *data.Volume
@@ -99,35 +97,60 @@ func readArray(ctx context.Context, folder string, axes []axis) (*data.Volume, e
 func (m metadata) read(ctx context.Context, folder string, layout grid.Layout, w window, fill []byte) (*data.Volume, error) {
 	chunk := m.Grid.Configuration.ChunkShape
 	first, counts := w.chunks(chunk)
+	if _, err := layout.Size(); err == nil && product(counts) > mostFiles {
+		return nil, fmt.Errorf("it is cut into %d files, and the limit is %d; %w", product(counts), mostFiles, errTooFine)
+	}
 	return grid.Assemble(ctx, layout, product(counts), func(n int, samples []byte) error {
 		indexes := unravel(n, counts)
 		for i := range indexes {
 			indexes[i] += first[i]
 		}
-		stored, err := os.ReadFile(filepath.Join(folder, m.key(indexes)))
-		if err == nil || errors.Is(err, fs.ErrNotExist) {
-			err = array{w, samples, fill}.put(stored, m.Codecs, cornerOf(indexes, chunk, make([]int, len(chunk))), chunk)
-		}
-		if err != nil {
+		corner := cornerOf(indexes, chunk, make([]int, len(chunk)))
+		if err := (array{w, samples, fill}).putFile(ctx, filepath.Join(folder, m.key(indexes)), m.Codecs, corner, chunk); err != nil {
 			return fmt.Errorf("its chunk %s cannot be read: %w", m.key(indexes), err)
 		}
 		return nil
 	})
 }
 
+func (a array) putFile(ctx context.Context, path string, chain []codec, corner, chunk []int) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return a.put(ctx, nil, chain, corner, chunk)
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	stat, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return a.put(ctx, io.NewSectionReader(file, 0, stat.Size()), chain, corner, chunk)
+}
+
 // put decodes a chunk into its place. A nil one was never written.
-func (a array) put(stored []byte, chain []codec, corner, chunk []int) (err error) {
+func (a array) put(ctx context.Context, source *io.SectionReader, chain []codec, corner, chunk []int) error {
 	strides, size := make([]int, len(chunk)), product(chunk)*len(a.fill)
 	switch first, _ := a.overlap(corner, chunk); {
 	case first == nil:
 		return nil
-	case stored == nil:
-		a.copyChunk(a.fill, strides, corner, chunk)
+	case source == nil:
+		if slices.Max(a.fill) != 0 { // zeros are there already, and take no memory
+			a.copyChunk(a.fill, strides, corner, chunk)
+		}
 		return nil
 	case len(chain) == 1 && chain[0].Name == "sharding_indexed":
-		return a.putShard(stored, chain[0].Configuration, corner, chunk)
-	case size > mostChunkBytes:
-		return errors.New("it is larger than 4 GB; save the array in smaller chunks")
+		return a.putShard(ctx, source, chain[0].Configuration, corner, chunk)
+	}
+	if err := memory.Check(float64(size) + float64(source.Size())); err != nil {
+		return fmt.Errorf("%w; save the array in smaller chunks", err)
+	}
+	var borrowed buffers
+	defer borrowed.giveBack()
+	stored := borrowed.take(int(source.Size()))
+	_, err := io.ReadFull(source, stored)
+	if err != nil {
+		return err
 	}
 	order := make([]int, len(chunk))
 	for i := range order {
@@ -136,7 +159,7 @@ func (a array) put(stored []byte, chain []codec, corner, chunk []int) (err error
 	for _, step := range slices.Backward(chain) {
 		if step.Name == "transpose" && slices.Equal(slices.Sorted(slices.Values(step.Configuration.Order)), order) {
 			order = step.Configuration.Order
-		} else if stored, err = decode(step.Name, stored, size); err != nil {
+		} else if stored, err = borrowed.decode(step.Name, stored, size); err != nil {
 			return err
 		}
 	}
@@ -154,10 +177,17 @@ func (a array) put(stored []byte, chain []codec, corner, chunk []int) (err error
 func (a array) copyChunk(from []byte, strides, corner, chunk []int) {
 	last, size := len(chunk)-1, len(a.fill)
 	first, inside := a.overlap(corner, chunk)
-	for row := range product(inside[:last]) {
+	indexes := make([]int, len(chunk))
+	for range product(inside[:last]) {
 		source, target := 0, 0
-		for i, index := range append(unravel(row, inside[:last]), 0) {
+		for i, index := range indexes {
 			source, target = source+(first[i]-corner[i]+index)*strides[i], target*a.shape[i]+first[i]-a.origin[i]+index
+		}
+		for i := last - 1; i >= 0; i-- {
+			if indexes[i]++; indexes[i] < inside[i] {
+				break
+			}
+			indexes[i] = 0
 		}
 		line := a.samples[target*size:][:inside[last]*size]
 		if strides[last] == size {
@@ -171,9 +201,9 @@ func (a array) copyChunk(from []byte, strides, corner, chunk []int) {
 }
 
 // putShard reads a file of many chunks, which has an index of their offsets and lengths.
-func (a array) putShard(shard []byte, c configuration, corner, shape []int) error {
+func (a array) putShard(ctx context.Context, shard *io.SectionReader, c configuration, corner, shape []int) error {
 	const entrySize, checksumSize = 16, 4
-	if len(c.ChunkShape) != len(shape) || slices.Min(c.ChunkShape) < 1 {
+	if !suits(c.ChunkShape, shape) {
 		return errors.New("its chunks do not suit the shard")
 	}
 	counts := tiling(shape, c.ChunkShape)
@@ -181,54 +211,29 @@ func (a array) putShard(shard []byte, c configuration, corner, shape []int) erro
 	if slices.ContainsFunc(c.IndexCodecs, func(step codec) bool { return step.Name == "crc32c" }) {
 		indexSize += checksumSize
 	}
-	if indexSize > len(shard) {
-		return io.ErrUnexpectedEOF
+	size, at := uint64(shard.Size()), shard.Size()-int64(indexSize)
+	if at < 0 {
+		return codecs.ErrDamaged
+	} else if c.IndexLocation == "start" {
+		at = 0
 	}
-	index := shard[len(shard)-indexSize:]
-	if c.IndexLocation == "start" {
-		index = shard
+	index := make([]byte, indexSize)
+	if _, err := shard.ReadAt(index, at); err != nil {
+		return err
 	}
-	for n := range product(counts) {
-		var stored []byte
-		if offset, length := binary.LittleEndian.Uint64(index[n*entrySize:]), binary.LittleEndian.Uint64(index[n*entrySize+8:]); offset != math.MaxUint64 {
-			if offset > uint64(len(shard)) || length > uint64(len(shard))-offset {
-				return io.ErrUnexpectedEOF
-			}
-			stored = shard[offset : offset+length]
-		}
-		if err := a.put(stored, c.Codecs, cornerOf(unravel(n, counts), c.ChunkShape, corner), c.ChunkShape); err != nil {
+	if indexSize%entrySize == checksumSize {
+		if _, err := withoutChecksum(index); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-func decode(name string, stored []byte, size int) (decoded []byte, err error) {
-	var stream io.Reader
-	switch name = strings.TrimPrefix(name, "numcodecs."); name {
-	case "bytes":
-		return stored, nil
-	case "crc32c":
-		return stored[:max(len(stored)-4, 0)], nil
-	case "blosc":
-		decoded = make([]byte, size)
-		return decoded, codecs.Blosc(decoded, stored)
-	case "lz4":
-		decoded = make([]byte, size)
-		n, err := lz4.UncompressBlock(stored[min(len(stored), 4):], decoded) // after the decoded length
-		return decoded[:max(n, 0)], err
-	case "gzip":
-		stream, err = gzip.NewReader(bytes.NewReader(stored))
-	case "zlib":
-		stream, err = zlib.NewReader(bytes.NewReader(stored))
-	case "zstd":
-		stream, err = zstd.NewReader(bytes.NewReader(stored), zstd.WithDecoderConcurrency(1))
-	default:
-		return nil, fmt.Errorf("the codec %q is not supported; save it with Blosc, Zstandard or gzip", name)
-	}
-	if err != nil {
-		return nil, err
-	}
-	decoded = make([]byte, size)
-	return decoded, grid.Fill(decoded, stream)
+	return parallel.Steps(progress.Quiet(ctx), product(counts), func(n int) error {
+		var stored *io.SectionReader
+		if offset, length := binary.LittleEndian.Uint64(index[n*entrySize:]), binary.LittleEndian.Uint64(index[n*entrySize+8:]); offset != math.MaxUint64 {
+			if offset > size || length > size-offset {
+				return codecs.ErrDamaged
+			}
+			stored = io.NewSectionReader(shard, int64(offset), int64(length))
+		}
+		return a.put(ctx, stored, c.Codecs, cornerOf(unravel(n, counts), c.ChunkShape, corner), c.ChunkShape)
+	})
 }

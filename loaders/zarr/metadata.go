@@ -2,12 +2,17 @@ package zarr
 
 import (
 	"cmp"
+	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow/float16"
 
 	"vitrine/engine/data"
 	"vitrine/loaders/internal/grid"
@@ -17,11 +22,11 @@ import (
 type metadata struct {
 	NodeType  string `json:"node_type"`
 	Shape     []int
-	DataType  any     `json:"data_type"`
-	FillValue any     `json:"fill_value"`
-	Grid      codec   `json:"chunk_grid"`
-	Keys      codec   `json:"chunk_key_encoding"`
-	Codecs    []codec `json:"codecs"`
+	DataType  any             `json:"data_type"`
+	FillValue json.RawMessage `json:"fill_value"`
+	Grid      codec           `json:"chunk_grid"`
+	Keys      codec           `json:"chunk_key_encoding"`
+	Codecs    []codec         `json:"codecs"`
 }
 
 // codec is any named and configured part of the metadata.
@@ -51,18 +56,22 @@ func readMetadata(folder string) (m metadata, err error) {
 		return m, errNoArray
 	case err != nil:
 		return m, fmt.Errorf("its metadata is damaged: %w", err)
-	case len(m.Shape) == 0 || len(chunk) != len(m.Shape) || slices.Min(chunk) < 1:
+	case !suits(chunk, m.Shape):
 		return m, errors.New("its metadata is damaged: the chunks do not suit the shape")
 	}
 	return m, nil
+}
+
+func suits(chunk, shape []int) bool {
+	return len(shape) > 0 && len(chunk) == len(shape) && slices.Min(chunk) > 0 && slices.Max(chunk) <= math.MaxInt32
 }
 
 func readVersion2(folder string) (m metadata, err error) {
 	var old struct {
 		Shape, Chunks []int
 		Dtype, Order  string
-		FillValue     any    `json:"fill_value"`
-		Separator     string `json:"dimension_separator"`
+		FillValue     json.RawMessage `json:"fill_value"`
+		Separator     string          `json:"dimension_separator"`
 		Compressor    *struct{ ID string }
 		Filters       []struct{ ID string }
 	}
@@ -126,19 +135,17 @@ func (m metadata) layout(axes []axis) (layout grid.Layout, err error) {
 
 // fill returns the stored sample that stands for a chunk that was never written.
 func (m metadata) fill(layout grid.Layout) ([]byte, error) {
-	if layout.Packing != nil {
-		return map[bool][]byte{false: {0, 0}, true: {0, 0x7e}}[m.FillValue == "NaN"], nil
-	}
-	text := "0"
-	switch value := m.FillValue.(type) {
-	case float64:
-		text = strconv.FormatFloat(value, 'f', -1, 64)
-	case string:
-		text = value
-	case bool:
-		text = map[bool]string{false: "0", true: "1"}[value]
-	}
+	text := strings.Trim(string(m.FillValue), `"`)
+	text = cmp.Or(map[string]string{"": "0", "null": "0", "false": "0", "true": "1"}[text], strings.TrimSuffix(text, ".0"))
 	sample, err := grid.ParseSample(layout.Type, text)
+	if layout.Packing != nil && err == nil {
+		sample = float16.New(data.View[float32](sample)[0]).ToLEBytes()
+	}
+	// Zarr 3 spells a particular NaN by its bits.
+	if bits, notHex := hex.DecodeString(strings.TrimPrefix(text, "0x")); err != nil && notHex == nil && len(bits) == layout.StoredSize() {
+		slices.Reverse(bits)
+		sample, err = bits, nil
+	}
 	if layout.BigEndian {
 		slices.Reverse(sample)
 	}

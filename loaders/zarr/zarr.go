@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/grid"
 )
@@ -84,7 +85,7 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 			continue
 		}
 		v, err := readArray(ctx, filepath.Join(folder, level.Path), image.Axes)
-		if errors.Is(err, grid.ErrTooLarge) && opts.Series == "" && i+1 < len(image.Datasets) {
+		if (errors.Is(err, memory.ErrNoRoom) || errors.Is(err, errTooFine)) && opts.Series == "" && i+1 < len(image.Datasets) {
 			continue
 		} else if err != nil {
 			return nil, fmt.Errorf("resolution %q: %w", level.Path, err)

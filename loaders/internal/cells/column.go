@@ -2,6 +2,7 @@ package cells
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/columns"
 )
@@ -23,6 +25,7 @@ type Column struct {
 	nulls    []string
 	possible atomic.Uint32
 	unit     atomic.Int32
+	texts    columns.Dictionary
 
 	lock   sync.Mutex
 	blocks []*block
@@ -35,7 +38,7 @@ type block struct {
 	reading int
 	values  []byte
 	nulls   []bool
-	words   []string
+	whole   bool   // values holds int64, as it may under a reading of floats: 1,234
 	typed   bool   // some cell has a value under the reading
 	twofold string // a cell that the reading's rival takes for another value
 }
@@ -49,14 +52,15 @@ func NewColumn(name string, opts loaders.Options) (*Column, error) {
 }
 
 // Add converts a block of cells, and keeps none of their memory. The numbers give the blocks' order.
-func (c *Column) Add(number int, texts []string) {
+func (c *Column) Add(number int, texts []string) (err error) {
 	b := &block{number: number, rows: len(texts), reading: asNothing}
 	for slices.ContainsFunc(texts, func(text string) bool { return !c.isNull(text) }) {
 		if b.reading = c.best(); b.reading == asText {
-			c.code(b, texts)
+			err = c.code(b, texts)
 			break
 		}
 		if c.convert(b, texts) {
+			b.whole = b.reading == asInt64 || readings[b.reading].typ.IsFloat() && b.keepWhole(texts)
 			break
 		}
 		c.ruleOut(b.reading)
@@ -64,6 +68,7 @@ func (c *Column) Add(number int, texts []string) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.blocks = append(c.blocks, b)
+	return err
 }
 
 func (c *Column) best() int { return first(c.possible.Load()) }
@@ -74,7 +79,9 @@ func (c *Column) isPossible(place int) bool {
 
 func (c *Column) ruleOut(place int) { c.possible.And(^(set(1) << place)) }
 
-func (c *Column) isNull(text string) bool { return text == "" || slices.Contains(c.nulls, text) }
+func (c *Column) isNull(text string) bool {
+	return text == "" || len(c.nulls) > 0 && slices.Contains(c.nulls, text)
+}
 
 func (b *block) setNull(row int) {
 	if b.nulls == nil {
@@ -105,9 +112,12 @@ func (c *Column) convert(b *block, texts []string) bool {
 			b.setNull(row)
 			continue
 		}
-		if size == 8 {
-			data.View[uint64](b.values)[row] = value.Lo
-		} else {
+		switch size {
+		case 8:
+			binary.LittleEndian.PutUint64(b.values[8*row:], value.Lo)
+		case 4:
+			binary.LittleEndian.PutUint32(b.values[4*row:], uint32(value.Lo))
+		default:
 			copy(b.values[row*size:], unsafe.Slice((*byte)(unsafe.Pointer(&value)), size))
 		}
 		b.typed = true
@@ -123,6 +133,26 @@ func (c *Column) convert(b *block, texts []string) bool {
 	return true
 }
 
+// keepWhole replaces the block's floats by exact integers, if none is written with a fraction, an exponent or a unit.
+func (b *block) keepWhole(texts []string) bool {
+	decimal, group := byte('.'), byte(',')
+	if b.reading == asComma {
+		decimal, group = group, decimal
+	}
+	var numbers []int64
+	for row, text := range texts {
+		n, ok := Integer(text)
+		if !ok && (b.nulls == nil || !b.nulls[row]) {
+			if n, ok = Integer(undress(text, decimal, group)); !ok {
+				return false
+			}
+		}
+		numbers = append(numbers, n)
+	}
+	copy(b.values, data.Bytes(numbers))
+	return true
+}
+
 // withoutUnit drops a currency or percent sign if it is the column's only one.
 func (c *Column) withoutUnit(text string) string {
 	number, unit := cutUnit(text)
@@ -132,7 +162,7 @@ func (c *Column) withoutUnit(text string) string {
 	return text
 }
 
-func (c *Column) code(b *block, texts []string) {
+func (c *Column) code(b *block, texts []string) error {
 	var words columns.Words
 	codes := make([]uint32, b.rows)
 	b.nulls = nil
@@ -146,7 +176,8 @@ func (c *Column) code(b *block, texts []string) {
 	for i, word := range words.List {
 		words.List[i] = norm.NFC.String(word)
 	}
-	b.values, b.words = data.Bytes(codes), words.List
+	b.values = data.Bytes(codes)
+	return c.texts.Recode(codes, words.List)
 }
 
 // IsEmpty reports whether every cell is empty.
@@ -194,12 +225,16 @@ func (c *Column) Build() *columns.Builder {
 	if best := c.best(); best != asText {
 		typ = readings[best].typ
 	}
+	if typ.IsFloat() && !slices.ContainsFunc(c.blocks, func(b *block) bool { return !b.whole && b.reading != asNothing }) {
+		typ = readings[asInt64].typ
+	}
 	for _, b := range c.blocks {
 		rows += b.rows
 	}
 	builder, start := columns.NewBuilder(c.Name, typ, rows), 0
+	builder.Texts = &c.texts
 	for _, b := range c.sorted() {
-		if b.reading == asInt64 && typ.IsFloat() {
+		if b.whole && typ.IsFloat() {
 			words := data.View[uint64](b.values)
 			for i, n := range words {
 				words[i] = math.Float64bits(float64(int64(n)))
@@ -212,10 +247,9 @@ func (c *Column) Build() *columns.Builder {
 		if b.nulls != nil {
 			copy(builder.Nulls()[start:], b.nulls)
 		}
-		if b.reading == asText {
-			builder.AddWords(start, b.rows, b.words)
-		}
-		start += b.rows
+		size := len(b.values)
+		start, b.values = start+b.rows, nil
+		memory.Dropped(size)
 	}
 	c.blocks = nil
 	return builder

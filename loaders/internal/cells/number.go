@@ -79,12 +79,12 @@ func readInt128(text string) (cell, bool) {
 // floatReader reads numbers that have one mark before their fraction and may have the other between thousands.
 func floatReader(decimal, group byte) func(string) (cell, bool) {
 	return func(text string) (cell, bool) {
-		value, ok := 0.0, false
-		if strings.IndexByte(text, group) < 0 {
+		value, ok := quickFloat(text, decimal)
+		if !ok && strings.IndexByte(text, group) < 0 {
 			value, ok = plainFloat(strings.Replace(text, string(decimal), ".", 1))
 		}
 		if !ok {
-			value, ok = dressedFloat(text, decimal, group)
+			value, ok = plainFloat(undress(text, decimal, group))
 		}
 		return cell{Lo: math.Float64bits(value)}, ok
 	}
@@ -98,8 +98,9 @@ func plainFloat(text string) (float64, bool) {
 
 var typographic = strings.NewReplacer("−", "-", "\u00a0", "'", "\u202f", "'", "\u2009", "'", "’", "'")
 
-// dressedFloat reads a number as it is printed for people: 1,234.5, 1 234,5, (7.50), 7.50- or −7.
-func dressedFloat(text string, decimal, group byte) (float64, bool) {
+// undress returns the plain spelling of a number as it is printed for people: 1,234.5, 1 234,5, (7.50), 7.50- or −7.
+// It is "" if the thousands are out of place.
+func undress(text string, decimal, group byte) string {
 	text = typographic.Replace(width.Fold.String(text))
 	whole, fraction, hasFraction := strings.Cut(text, string(decimal))
 	if hasFraction {
@@ -122,14 +123,14 @@ func dressedFloat(text string, decimal, group byte) (float64, bool) {
 	if at := strings.IndexAny(whole, marks); at >= 0 {
 		groups := strings.Split(whole, whole[at:at+1])
 		if !areThousands(groups) || !hasFraction && whole[at] == '.' && isAddress(groups) {
-			return 0, false
+			return ""
 		}
 		whole = strings.Join(groups, "")
 	}
 	if hasFraction {
 		whole += "." + fraction
 	}
-	return plainFloat(whole)
+	return whole
 }
 
 // cutUnit parts an amount such as -$7.50 or 12 % from its sign.

@@ -126,7 +126,7 @@ const longestValue = 48
 
 // Classify tells what one cell looks like.
 func Classify(text string) Class {
-	if IsMissing(text) {
+	if IsMissing(text) || strings.EqualFold(strings.TrimPrefix(text, "-"), "infinity") { // it suits numbers and dates alike
 		return Missing
 	}
 	if len(text) > longestValue {

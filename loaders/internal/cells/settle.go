@@ -8,7 +8,7 @@ import (
 	"vitrine/loaders"
 )
 
-// Settle has feed add all blocks to the columns, again to those that turn out stale, until each has one reading.
+// Settle has feed add all blocks to the columns, again to those that turn out stale (in their order), until each has one reading.
 // Where 1,234 or 01/02/2024 leaves two, the file's other columns decide. Failing that, 1.234 has a decimal point
 // if pointIsUsual, and the user is asked about the rest.
 func Settle(all []*Column, opts loaders.Options, pointIsUsual bool, feed func(pending []*Column) error) error {
@@ -81,8 +81,7 @@ func ReaderFor(name string, sample []string, opts loaders.Options) (data.ColumnT
 		return data.ColumnType{}, nil, err
 	}
 	err = Settle([]*Column{column}, opts, true, func([]*Column) error {
-		column.Add(0, sample)
-		return nil
+		return column.Add(0, sample)
 	})
 	if err != nil || column.best() == asText {
 		return data.ColumnType{Base: data.ColText}, nil, err

@@ -3,6 +3,8 @@ package cells
 import (
 	"strings"
 	"time"
+
+	"vitrine/engine/data"
 )
 
 // scanner takes the parts of a date or time from the front of a text.
@@ -71,6 +73,10 @@ const (
 
 // date takes a date, as days since 1970.
 func (s *scanner) date(order dateOrder) int64 {
+	if days, ok := quickDate(s.text); ok {
+		s.text = s.text[dateLength:]
+		return days
+	}
 	var year, day int
 	month := s.monthName()
 	if month != 0 {
@@ -165,11 +171,23 @@ func (s *scanner) zone() time.Duration {
 
 func (s *scanner) done() bool { return !s.failed && s.text == "" }
 
+// infinite reads the open end of a period, as PostgreSQL and DuckDB write it.
+func infinite(text string, base data.ColumnBase) (cell, bool) {
+	end := data.ColumnType{Base: base}.Infinity()
+	word, negative := strings.CutPrefix(text, "-")
+	if negative {
+		end = -end
+	}
+	return cell{Lo: uint64(end)}, strings.EqualFold(word, "infinity")
+}
+
 func dateReader(order dateOrder) func(string) (cell, bool) {
 	return func(text string) (cell, bool) {
 		s := scanner{text: text}
-		days := s.date(order)
-		return cell{Lo: uint64(days)}, s.done()
+		if days := s.date(order); s.done() {
+			return cell{Lo: uint64(days)}, true
+		}
+		return infinite(text, data.ColDate)
 	}
 }
 
@@ -177,6 +195,9 @@ func dateReader(order dateOrder) func(string) (cell, bool) {
 func stampReader(order dateOrder, tick time.Duration) func(string) (cell, bool) {
 	perDay, mostDays := int64(24*time.Hour/tick), int64(1<<63-1)/int64(24*time.Hour/tick)-2
 	return func(text string) (cell, bool) {
+		if seconds, ok := quickStamp(text); ok && tick == time.Microsecond {
+			return cell{Lo: uint64(seconds * 1e6)}, true
+		}
 		s := scanner{text: text}
 		days := s.date(order)
 		var clock time.Duration
@@ -188,7 +209,10 @@ func stampReader(order dateOrder, tick time.Duration) func(string) (cell, bool) 
 		if tick == time.Microsecond { // dividing by a constant is quicker
 			ticks = clock / time.Microsecond
 		}
-		return cell{Lo: uint64(days*perDay + int64(ticks))}, s.done() && ticks*tick == clock && max(days, -days) < mostDays
+		if !s.done() {
+			return infinite(text, data.ColTimestamp)
+		}
+		return cell{Lo: uint64(days*perDay + int64(ticks))}, ticks*tick == clock && max(days, -days) < mostDays
 	}
 }
 

@@ -72,7 +72,7 @@ func typeName(source arrow.DataType) string {
 
 // FromArrow returns builders for the fields' columns.
 func FromArrow(fields []arrow.Field, rows int64) ([]*Builder, error) {
-	rowSize := 0
+	rowSize := 1 // even rows that hold nothing are counted through
 	for _, field := range fields {
 		rowSize += TypeOf(field.Type).Size()
 	}
@@ -97,9 +97,9 @@ func (b *Builder) Wanted() bool {
 }
 
 // Put stores values from row first on.
-func (b *Builder) Put(first int, values arrow.Array) {
+func (b *Builder) Put(first int, values arrow.Array) error {
 	if values.Len() == 0 || !b.Wanted() {
-		return
+		return nil
 	}
 	if values.NullN() > 0 {
 		nulls := b.Nulls()[first:][:values.Len()]
@@ -109,7 +109,7 @@ func (b *Builder) Put(first int, values arrow.Array) {
 	}
 	if lists, ok := values.(array.ListLike); ok {
 		b.putVectors(first, lists)
-		return
+		return nil
 	}
 	size := b.Column.Type.Size()
 	cells := b.Column.Data[first*size:][:values.Len()*size]
@@ -120,9 +120,10 @@ func (b *Builder) Put(first int, values arrow.Array) {
 	} else {
 		words = convert(cells, b.Column.Type, values)
 	}
-	if b.Column.Type.Base == data.ColText {
-		b.AddWords(first, values.Len(), words)
+	if b.Column.Type.Base != data.ColText {
+		return nil
 	}
+	return b.Texts.Recode(data.View[uint32](cells), words)
 }
 
 // expand converts the dictionary, and copies its entries to the rows.

@@ -3,30 +3,31 @@ package columns
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
 
-	"github.com/apache/arrow-go/v18/arrow/memory"
-	"github.com/dustin/go-humanize"
-	"golang.org/x/sys/unix"
+	arrowmemory "github.com/apache/arrow-go/v18/arrow/memory"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 )
 
 // Builder is a column that several goroutines fill, each its own rows.
 type Builder struct {
 	Column *data.Column
-	rows   int
+	// Texts holds the words of a text column, whose codes are provisional until Finish.
+	Texts *Dictionary
+	rows  int
 
 	lock     sync.Mutex
-	texts    []textPart
 	listType string // set for a list of numbers, which is a vector while all lists are equally long
 }
 
 // NewBuilder returns a column of zeros.
 func NewBuilder(name string, typ data.ColumnType, rows int) *Builder {
-	return &Builder{Column: data.NewColumn(name, typ, rows), rows: rows}
+	return &Builder{Column: data.NewColumn(name, typ, rows), Texts: &Dictionary{}, rows: rows}
 }
 
 // Nulls returns the column's null marks, making them on first use.
@@ -42,10 +43,10 @@ func (b *Builder) Nulls() []bool {
 // Finish returns the table of the builders' columns, with names that are distinct and not empty.
 func Finish(ctx context.Context, format string, rows int, builders []*Builder) (*data.Table, error) {
 	table := &data.Table{Format: format, Rows: rows}
-	taken := map[string]bool{}
+	taken, repeats := map[string]bool{}, map[string]int{}
 	for i, b := range builders {
 		if b.Column.Type.Base == data.ColText {
-			if err := b.mergeTexts(ctx); err != nil {
+			if err := b.Texts.finish(ctx, b.Column); err != nil {
 				return nil, err
 			}
 		}
@@ -57,8 +58,9 @@ func Finish(ctx context.Context, format string, rows int, builders []*Builder) (
 			stem = fmt.Sprintf("column%d", i+1)
 		}
 		name := stem
-		for n := 1; taken[strings.ToLower(name)]; n++ {
-			name = fmt.Sprintf("%s_%d", stem, n)
+		for taken[strings.ToLower(name)] {
+			repeats[stem]++
+			name = fmt.Sprintf("%s_%d", stem, repeats[stem])
 		}
 		taken[strings.ToLower(name)], b.Column.Name = true, name
 		table.Columns = append(table.Columns, b.Column)
@@ -66,33 +68,35 @@ func Finish(ctx context.Context, format string, rows int, builders []*Builder) (
 	return table, nil
 }
 
-// CheckFits refuses a table that this computer's memory cannot hold, before anything is allocated.
+// CheckFits refuses rows that the memory has no room for, before anything is allocated.
 func CheckFits(rows int64, rowSize int) error {
-	var system unix.Sysinfo_t
-	if err := unix.Sysinfo(&system); err != nil {
-		return err
+	if rows < 0 {
+		return errors.New("it is damaged: its number of rows is negative")
 	}
-	total := (system.Totalram + system.Totalswap) * uint64(system.Unit)
-	if need := float64(rows) * float64(rowSize); rows < 0 || need > float64(total) {
-		return fmt.Errorf("its %d rows need more than this computer's %s of memory; save fewer rows or columns", rows, humanize.IBytes(total))
+	if err := memory.Check(float64(rows) * float64(rowSize)); err != nil {
+		return fmt.Errorf("%w; save fewer rows or columns", err)
 	}
 	return nil
 }
 
-// Allocator is Arrow's, but panics at a size that no memory could hold, as a damaged file may ask for.
+// Allocator is Arrow's, but panics at a size that the memory has no room for, as a damaged file may ask for.
 // That can be recovered from, and running out of memory cannot.
-var Allocator memory.Allocator = boundedAllocator{memory.NewGoAllocator()}
+var Allocator arrowmemory.Allocator = boundedAllocator{arrowmemory.NewGoAllocator()}
 
-type boundedAllocator struct{ *memory.GoAllocator }
+type boundedAllocator struct{ *arrowmemory.GoAllocator }
 
 func (a boundedAllocator) Allocate(size int) []byte { return a.Reallocate(size, nil) }
 
 func (a boundedAllocator) Reallocate(size int, old []byte) []byte {
-	const surelyFits = 1 << 28
-	if size > surelyFits && CheckFits(int64(size), 1) != nil {
-		panic(fmt.Sprintf("it asks for %s at once", humanize.IBytes(uint64(size))))
+	if err := CheckFits(int64(size), 1); err != nil {
+		panic(err)
 	}
-	if old == nil {
+	const large = 16 << 20
+	if size > large && size > cap(old) { // so that a size that is not true takes no memory
+		block := memory.Allocate(int64(size))
+		copy(block, old)
+		return block
+	} else if old == nil {
 		return a.GoAllocator.Allocate(size)
 	}
 	return a.GoAllocator.Reallocate(size, old)

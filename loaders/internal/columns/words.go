@@ -1,99 +1,70 @@
 package columns
 
 import (
-	"cmp"
-	"context"
-	"slices"
+	"math/bits"
 	"strings"
 
 	"github.com/zeebo/xxh3"
-
-	"vitrine/engine/data"
-	"vitrine/internal/parallel"
 )
 
-// Words numbers the distinct texts of some rows. The zero value is empty.
+// Words numbers distinct texts. The zero value is empty.
+// It is no map, as that would read and hash every text again each time it grows.
 type Words struct {
 	List  []string
-	codes map[string]uint32
+	slots []uint64 // a text's hash << 32 | its code + 1, or 0
 }
 
-// Code returns the place of text in List, where it adds a copy if need be.
+func hashOf(text string) uint32 { return uint32(xxh3.HashString(text)) }
+
+// Code returns the place of text in List, where it adds it if need be, without copying it.
 func (w *Words) Code(text string) uint32 {
-	code, known := w.codes[text]
-	if !known {
-		code = w.add(strings.Clone(text))
-	}
+	code, _ := w.code(text, hashOf(text))
 	return code
 }
 
-func (w *Words) add(text string) uint32 {
-	if w.codes == nil {
-		w.codes = map[string]uint32{}
+func (w *Words) code(text string, hash uint32) (code uint32, added bool) {
+	if 3*len(w.List) >= 2*len(w.slots) {
+		w.grow()
 	}
-	w.codes[text] = uint32(len(w.List))
-	w.List = append(w.List, text)
-	return uint32(len(w.List) - 1)
-}
-
-// textPart is a run of rows whose codes index words of their own.
-type textPart struct {
-	first, rows int
-	words       []string
-	shards      []uint8
-	merged      []uint32
-}
-
-// AddWords says that the codes in a run of rows index words, which may repeat.
-func (b *Builder) AddWords(first, rows int, words []string) {
-	part := textPart{first: first, rows: rows, words: words, shards: make([]uint8, len(words)), merged: make([]uint32, len(words))}
-	for i, word := range words {
-		part.shards[i] = uint8(xxh3.HashString(word) % shardCount)
-	}
-	b.lock.Lock()
-	defer b.lock.Unlock()
-	b.texts = append(b.texts, part)
-}
-
-// shardCount splits the dictionary by hash, so that all cores build it.
-const shardCount = 32
-
-// mergeTexts makes one dictionary of the parts' words, and recodes the rows.
-func (b *Builder) mergeTexts(ctx context.Context) error {
-	slices.SortFunc(b.texts, func(p, q textPart) int { return cmp.Compare(p.first, q.first) })
-	var lists [shardCount][]string
-	err := parallel.For(ctx, shardCount, func(shard int) error {
-		var words Words
-		for _, part := range b.texts {
-			for i, home := range part.shards {
-				if int(home) == shard {
-					code, known := words.codes[part.words[i]]
-					if !known {
-						code = words.add(part.words[i])
-					}
-					part.merged[i] = code
-				}
-			}
+	for at := w.home(hash); ; at = (at + 1) & (len(w.slots) - 1) {
+		if slot := w.slots[at]; slot == 0 {
+			w.List = append(w.List, text)
+			w.slots[at] = uint64(hash)<<32 | uint64(len(w.List))
+			return uint32(len(w.List) - 1), true
+		} else if uint32(slot>>32) == hash && w.List[uint32(slot)-1] == text {
+			return uint32(slot) - 1, false
 		}
-		lists[shard] = words.List
-		return nil
-	})
-	if err != nil {
-		return err
 	}
-	var starts [shardCount]uint32
-	for shard := 1; shard < shardCount; shard++ {
-		starts[shard] = starts[shard-1] + uint32(len(lists[shard-1]))
-	}
-	b.Column.Dict = slices.Concat(lists[:]...)
-	return parallel.For(ctx, len(b.texts), func(i int) error {
-		part := b.texts[i]
-		if len(part.words) > 0 {
-			codes := data.View[uint32](b.Column.Data)[part.first:][:part.rows]
-			for row, code := range codes {
-				codes[row] = starts[part.shards[code]] + part.merged[code]
+}
+
+// home goes by the hash's upper bits, as the lower ones choose the dictionary's shard.
+func (w *Words) home(hash uint32) int {
+	return int(hash >> (32 - bits.TrailingZeros(uint(len(w.slots)))))
+}
+
+func (w *Words) grow() {
+	old := w.slots
+	w.slots = make([]uint64, max(2*len(old), 256))
+	for _, slot := range old {
+		if slot != 0 {
+			at := w.home(uint32(slot >> 32))
+			for w.slots[at] != 0 {
+				at = (at + 1) & (len(w.slots) - 1)
 			}
+			w.slots[at] = slot
 		}
-		return nil
-	})
+	}
+}
+
+// arena copies texts into blocks, which the collector goes through much faster than single ones.
+type arena struct{ block strings.Builder }
+
+func (a *arena) clone(text string) string {
+	if a.block.Cap()-a.block.Len() < len(text) {
+		size := max(len(text), min(2*a.block.Cap(), 32<<10))
+		a.block.Reset()
+		a.block.Grow(size)
+	}
+	a.block.WriteString(text)
+	return a.block.String()[a.block.Len()-len(text):]
 }

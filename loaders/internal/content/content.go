@@ -3,13 +3,13 @@ package content
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"compress/bzip2"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,7 +25,7 @@ const zipMagic = "PK\x03\x04"
 
 var decompressors = map[string]func(io.Reader) (io.Reader, error){
 	"\x28\xb5\x2f\xfd": func(r io.Reader) (io.Reader, error) { return zstd.NewReader(r, zstd.WithDecoderConcurrency(1)) },
-	"\xfd7zXZ\x00":     func(r io.Reader) (io.Reader, error) { return xz.NewReader(r) },
+	"\xfd7zXZ\x00":     func(r io.Reader) (io.Reader, error) { return xz.NewReader(bufio.NewReader(r)) },
 	"BZh":              func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil },
 }
 
@@ -34,8 +34,27 @@ type readCloser struct {
 	io.Closer
 }
 
+// isPacked reports whether the source's head is yet to be decompressed.
+func isPacked(src *loaders.Source) bool {
+	for magic := range decompressors {
+		if bytes.HasPrefix(src.Head, []byte(magic)) {
+			return true
+		}
+	}
+	return bytes.HasPrefix(src.Head, []byte(zipMagic))
+}
+
 // Open streams a file's bytes, decompressed.
 func Open(ctx context.Context, src *loaders.Source) (io.ReadCloser, error) {
+	ctx, read := Watch(ctx)
+	stream, err := unpack(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	return &bounded{ReadCloser: stream, packed: func() float64 { return *read * float64(src.Size) }}, nil
+}
+
+func unpack(ctx context.Context, src *loaders.Source) (io.ReadCloser, error) {
 	if bytes.HasPrefix(src.Head, []byte(zipMagic)) {
 		return openZip(ctx, src.Path)
 	}
@@ -58,7 +77,7 @@ func Open(ctx context.Context, src *loaders.Source) (io.ReadCloser, error) {
 func openZip(ctx context.Context, path string) (io.ReadCloser, error) {
 	archive, err := zip.OpenReader(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the archive is damaged or cut short (%w); copy or download it again", err)
 	}
 	members := slices.DeleteFunc(slices.Clone(archive.File), func(member *zip.File) bool {
 		return member.FileInfo().IsDir() || strings.HasPrefix(filepath.Base(member.Name), ".")
@@ -80,28 +99,4 @@ func Extension(path string) string {
 		return lower
 	}
 	return Extension(strings.TrimSuffix(path, extension))
-}
-
-// File is content that can be read in any order, by several goroutines.
-type File interface {
-	io.ReaderAt
-	io.ReadSeekCloser
-}
-
-type memoryFile struct{ *bytes.Reader }
-
-func (memoryFile) Close() error { return nil }
-
-// OpenFile opens a binary file for random access, in memory if it is gzipped.
-func OpenFile(ctx context.Context, src *loaders.Source) (File, error) {
-	if !src.Gzipped {
-		return os.Open(src.Path)
-	}
-	stream, err := src.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer stream.Close()
-	plain, err := io.ReadAll(stream)
-	return memoryFile{bytes.NewReader(plain)}, err
 }

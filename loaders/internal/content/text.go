@@ -18,6 +18,9 @@ import (
 	"vitrine/loaders"
 )
 
+// firstMarkByte is the least byte that a byte-order mark starts with.
+const firstMarkByte = 0xef
+
 // OpenText streams a file's text, decoded by its byte-order mark or else from the named encoding.
 // With neither it is left as it is; see ToUTF8.
 func OpenText(ctx context.Context, src *loaders.Source, encodingName string) (io.ReadCloser, error) {
@@ -35,7 +38,7 @@ func OpenText(ctx context.Context, src *loaders.Source, encodingName string) (io
 	var mark [3]byte
 	n, _ := io.ReadFull(stream, mark[:]) // A failure comes again with the next read.
 	text := io.MultiReader(bytes.NewReader(mark[:n]), stream)
-	if encodingName != "" || mark[0] >= 0xef {
+	if encodingName != "" || mark[0] >= firstMarkByte {
 		text = transform.NewReader(text, unicode.BOMOverride(decoding.NewDecoder()))
 	}
 	return readCloser{text, stream}, nil
@@ -43,6 +46,9 @@ func OpenText(ctx context.Context, src *loaders.Source, encodingName string) (io
 
 // Head returns up to size bytes of what OpenText reads.
 func Head(src *loaders.Source, encodingName string, size int64) ([]byte, error) {
+	if head := src.Head; encodingName == "" && !isPacked(src) && int64(len(head)) >= size && head[0] < firstMarkByte {
+		return head[:size], nil
+	}
 	text, err := OpenText(context.Background(), src, encodingName)
 	if err != nil {
 		return nil, err
@@ -51,38 +57,26 @@ func Head(src *loaders.Source, encodingName string, size int64) ([]byte, error) 
 	return io.ReadAll(io.LimitReader(text, size))
 }
 
-// ToUTF8 reads the lines of text that are not UTF-8 as Windows-1252. Where that gives whole words of accents,
-// the text is in another script, and the user must choose.
+// IsBinary tells, without reading more of it, that a file is no text in any encoding.
+func IsBinary(src *loaders.Source) bool {
+	return !isPacked(src) && bytes.Count(src.Head, []byte{0}) > len(src.Head)/32+4 && bytes.Contains(src.Head, []byte{0, 0, 0})
+}
+
+// ToUTF8 converts text that is not UTF-8 if it reads the same in the Western and the Central European code page,
+// as é, ü and ç do. Otherwise nothing in a file tells which is meant, and the user must choose.
 func ToUTF8(text []byte, opts loaders.Options) ([]byte, error) {
 	if utf8.Valid(text) {
 		return text, nil
 	}
-	decoded := make([]byte, 0, len(text)+len(text)/8)
-	western := charmap.Windows1252.NewDecoder()
-	for line := range bytes.Lines(text) {
-		if !utf8.Valid(line) {
-			if start := foreignWord(line); start >= 0 {
-				return nil, EncodingChoice(bytes.TrimSpace(line[start:]), opts,
-					"windows-1252", "windows-1250", "windows-1251", "windows-1253", "windows-1255", "windows-1256", "gb18030", "big5", "shift_jis", "euc-kr")
-			}
-			line, _ = western.Bytes(line) // Every byte has a meaning.
-		}
-		decoded = append(decoded, line...)
-	}
-	return decoded, nil
-}
-
-// foreignWord returns where four of six bytes lie outside ASCII, or -1.
-func foreignWord(line []byte) int {
-	var high []int
-	for i, b := range line {
-		if b >= utf8.RuneSelf {
-			if high = append(high, i); len(high) >= 4 && i-high[len(high)-4] < 6 {
-				return high[len(high)-4]
-			}
+	for at, b := range text {
+		if b >= utf8.RuneSelf && charmap.Windows1252.DecodeByte(b) != charmap.Windows1250.DecodeByte(b) {
+			word := text[bytes.LastIndexAny(text[:at], "\r\n\t,;|\" ")+1:]
+			return nil, EncodingChoice(word[:bytes.IndexAny(append(slices.Clip(word), '\n'), "\r\n")], opts,
+				"windows-1252", "windows-1250", "windows-1251", "windows-1253", "windows-1254", "windows-1255", "windows-1256", "windows-1257",
+				"macintosh", "gb18030", "big5", "shift_jis", "euc-kr", "utf-8")
 		}
 	}
-	return -1
+	return charmap.Windows1252.NewDecoder().Bytes(text)
 }
 
 // EncodingChoice asks which encoding the text is in, showing how sample reads in each.

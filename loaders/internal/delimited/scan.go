@@ -16,6 +16,7 @@ import (
 
 	"vitrine/loaders"
 	"vitrine/loaders/internal/cells"
+	"vitrine/loaders/internal/columns"
 	"vitrine/loaders/internal/content"
 )
 
@@ -25,6 +26,8 @@ type Block struct {
 	Number int
 	// Columns holds the cells, column by column; it is nil for the columns that are not wanted.
 	Columns [][]string
+	// Reached is the fraction of the file that has been read, to a little past the block.
+	Reached float64
 
 	raw    []byte
 	text   string
@@ -48,17 +51,10 @@ var blockBytes = 1 << 20
 
 var blocks = sync.Pool{New: func() any { return &Block{} }}
 
-// Unreadable explains a failure to get at a file's text.
-func Unreadable(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("it is cut short; copy or download it again")
-	}
-	return err
-}
-
 // Scan hands all rows to use, in blocks, on all cores and in no set order.
 func (f *File) Scan(ctx context.Context, wanted []bool, use func(*Block) error) error {
-	text, err := content.OpenText(ctx, f.src, f.opts.Encoding)
+	watched, read := content.Watch(ctx)
+	text, err := content.OpenText(watched, f.src, f.opts.Encoding)
 	if err != nil {
 		return err
 	}
@@ -69,6 +65,7 @@ func (f *File) Scan(ctx context.Context, wanted []bool, use func(*Block) error) 
 	var failure error
 	earliest := 0
 	err = f.cut(running, text, func(b *Block) {
+		b.Reached = *read
 		group.Go(func() error {
 			defer blocks.Put(b)
 			err := f.fill(b, wanted)
@@ -86,7 +83,7 @@ func (f *File) Scan(ctx context.Context, wanted []bool, use func(*Block) error) 
 	if group.Wait() != nil {
 		return failure
 	}
-	return Unreadable(err)
+	return content.Unreadable(err)
 }
 
 func asString(raw []byte) string { return unsafe.String(unsafe.SliceData(raw), len(raw)) }
@@ -97,7 +94,7 @@ func (f *File) cut(ctx context.Context, text io.Reader, emit func(*Block)) error
 	var rest []byte
 	for number, line := 0, 0; ctx.Err() == nil; {
 		b := blocks.Get().(*Block)
-		size := max(blockBytes, 2*len(rest), len(f.Names)*blockBytes>>9)
+		size := max(blockBytes, 2*len(rest), min(len(f.Names)*blockBytes>>9, longestRecord/4))
 		b.raw = append(slices.Grow(b.raw[:0], size), rest...)
 		var err error
 		for n := 0; len(b.raw) < size && err == nil; b.raw = b.raw[:len(b.raw)+n] {
@@ -174,6 +171,11 @@ func (f *File) fill(b *Block, wanted []bool) error {
 				b.lineAt(s.start), len(fields), len(wanted), f.delimiter)
 		}
 		b.starts = append(b.starts, s.start)
+		if rows := len(b.starts); rows&(rows-1) == 0 { // short rows under a wide header take far more than their text
+			if err := columns.CheckFits(int64(rows), 2*runtime.GOMAXPROCS(0)*len(wanted)*int(unsafe.Sizeof(""))); err != nil {
+				return err
+			}
+		}
 		for column, want := range wanted {
 			if want && column < len(fields) {
 				b.Columns[column] = append(b.Columns[column], fields[column])

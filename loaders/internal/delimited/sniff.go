@@ -3,6 +3,7 @@ package delimited
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,6 +32,7 @@ func (f *File) Delimiter() byte { return f.delimiter }
 const (
 	sampleBytes   = 64 << 10
 	sampleRecords = 400
+	mostColumns   = 200_000
 )
 
 // record is a record of the sample.
@@ -69,6 +71,7 @@ func Sniff(src *loaders.Source, opts loaders.Options) (*File, error) {
 	best := -1.0
 	for _, delimiter := range candidates {
 		d := dialect{delimiter: delimiter, backslash: usesBackslash(text, delimiter)}
+		d.ruled = (delimiter == '|' || delimiter == ' ') && rule.MatchString(text[:min(len(text), 4<<10)])
 		split := d.sample(text, opts)
 		if score := fitness(split, delimiter); score > best {
 			best, records, file.dialect = score, split, d
@@ -83,6 +86,9 @@ func Sniff(src *loaders.Source, opts loaders.Options) (*File, error) {
 	if len(records) == 0 {
 		return nil, errors.New("it holds no header and no rows")
 	}
+	if width := len(slices.MaxFunc(records, func(a, b record) int { return len(a.fields) - len(b.fields) }).fields); width > mostColumns {
+		return nil, fmt.Errorf("it has more than %d columns, which is the limit; look at its line ends, or swap its rows and columns", mostColumns)
+	}
 	return file, file.findHeader(records)
 }
 
@@ -91,17 +97,19 @@ func allAreNumbers(records []record) bool {
 }
 
 func readSample(src *loaders.Source, opts loaders.Options) (string, error) {
-	for size := int64(sampleBytes); ; size *= 8 {
+	for size := int64(sampleBytes); ; size *= 4 {
 		head, err := content.Head(src, opts.Encoding, size)
 		if err != nil {
-			return "", Unreadable(err)
+			return "", content.Unreadable(err)
 		}
 		if int64(len(head)) == size {
 			lines := countLines(string(head))
 			if lines < 8+skipped(opts) && size < longestRecord && !bytes.Contains(head, []byte{0, 0}) {
 				continue
 			}
-			head = head[:bytes.LastIndexAny(head, "\r\n")+1]
+			if head = head[:bytes.LastIndexAny(head, "\r\n")+1]; len(head) == 0 && size >= longestRecord {
+				return "", fmt.Errorf("its first line is longer than %d MB, which is the limit", longestRecord>>20)
+			}
 		}
 		if controls(head) > len(head)/32+4 {
 			if zeros := bytes.Count(head, []byte{0}); opts.Encoding == "" && zeros > len(head)/3 && !bytes.Contains(head, []byte{0, 0}) {

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/bits"
+	"regexp"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -13,6 +15,7 @@ import (
 type dialect struct {
 	delimiter byte
 	backslash bool // \" is a quote inside quotes, as "" always is
+	ruled     bool // the table is drawn with lines, as in Markdown or by a database's shell
 }
 
 // splitter cuts text into records. The fields share the text's memory where they can.
@@ -42,7 +45,10 @@ func (s *splitter) next() bool {
 	if at >= len(text) {
 		return false
 	}
-	s.start, s.fields, s.blank = at, s.fields[:0], true
+	if s.start = at; s.delimiter != ' ' && !s.ruled && s.nextBare() {
+		return true
+	}
+	s.fields, s.blank = s.fields[:0], true
 	for {
 		for at < len(text) && s.isPadding(text[at]) {
 			at++
@@ -56,6 +62,10 @@ func (s *splitter) next() bool {
 		}
 		at = s.fieldEnd(text, at)
 		field := text[from:at]
+		for s.ruled && strings.HasSuffix(field, `\`) && strings.HasPrefix(text[at:], "|") { // Markdown's \| is no delimiter
+			at = s.fieldEnd(text, at+1)
+			field = strings.ReplaceAll(text[from:at], `\|`, "|")
+		}
 		if field == "" {
 			field = quoted
 		} else if quoted != "" {
@@ -65,7 +75,9 @@ func (s *splitter) next() bool {
 			field = strings.Trim(field, " \t\x00")
 		}
 		s.blank = s.blank && field == ""
-		s.fields = append(s.fields, field)
+		if len(s.fields) <= mostColumns { // more are refused anyway
+			s.fields = append(s.fields, field)
+		}
 		if at == len(text) || text[at] == '\n' || text[at] == '\r' {
 			break
 		}
@@ -74,6 +86,9 @@ func (s *splitter) next() bool {
 	if last := len(s.fields) - 1; s.delimiter == ' ' && last > 0 && s.fields[last] == "" {
 		s.fields = s.fields[:last]
 	}
+	if s.ruled {
+		s.unframe(strings.TrimSpace(text[s.start:at]))
+	}
 	if strings.HasPrefix(text[at:], "\r\n") {
 		at++
 	}
@@ -81,9 +96,48 @@ func (s *splitter) next() bool {
 	return true
 }
 
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+// nextBare is next for the usual record, whose fields have no quotes and no spaces at their ends. It reports false for any other.
+// It finds all the ends of fields in eight bytes at once.
+func (s *splitter) nextBare() bool {
+	text, from, fields := s.text, s.at, s.fields[:0]
+	for at, delimiters := from, ones*uint64(s.delimiter); at+8 < len(text) && len(fields) < mostColumns; at += 8 {
+		word := binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(text[at:]), 8))
+		other := word ^ delimiters
+		for found := ((other-ones)&^other | (word-ones*('\r'+1))&^word) & highs; found != 0; found &= found - 1 {
+			end := at + bits.TrailingZeros64(found)/8
+			if !s.stops[text[end]] {
+				continue
+			} else if end > from && (text[from] <= '"' || text[end-1] <= ' ') {
+				return false
+			}
+			if fields, from = append(fields, text[from:end]), end+1; text[end] == s.delimiter {
+				continue
+			} else if text[end] == '\r' && text[from] == '\n' {
+				from++
+			}
+			s.fields, s.blank, s.at = fields, end-s.start < len(fields), from
+			return true
+		}
+	}
+	return false
+}
+
+// rule matches a line that is drawn below a header or around a table: |---|:-:|, +----+----+ or ---- ----.
+var rule = regexp.MustCompile(`(?m)^[ \t]*(([|+][ :]*[-=]+[ :]*)+[|+]?|:?[-=]{3,}:?(( *[|+] *| +):?[-=]+:?)+ *\|?)[ \t\r]*$`)
+
+// unframe makes a rule a blank record, and drops the bars at the ends of another line.
+func (s *splitter) unframe(line string) {
+	if strings.Trim(line, "|+:-= ") == "" && rule.MatchString(line) && (!strings.Contains(line, " - ") || strings.Contains(line, "--")) {
+		s.blank = true
+	} else if len(s.fields) > 2 && line[0] == '|' && line[len(line)-1] == '|' {
+		s.fields = slices.Delete(s.fields[:len(s.fields)-1], 0, 1)
+	}
+}
+
 // fieldEnd looks at eight bytes at once for the delimiter or a control character.
 func (s *splitter) fieldEnd(text string, at int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for delimiters := ones * uint64(s.delimiter); at+8 <= len(text); at += 8 {
 		word := binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(text[at:]), 8))
 		other := word ^ delimiters

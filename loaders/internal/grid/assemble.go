@@ -11,20 +11,15 @@ import (
 	"strings"
 
 	"vitrine/engine/data"
-	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 )
 
 // Assemble makes a volume of parts that are decoded on all cores. Each writes its share of the stored samples.
 func Assemble(ctx context.Context, layout Layout, parts int, decode func(part int, samples []byte) error) (*data.Volume, error) {
-	size, err := layout.Size()
-	if err == nil {
-		err = checkMemory(size)
-	}
+	samples, err := layout.Allocate()
 	if err != nil {
 		return nil, err
 	}
-	samples := memory.Allocate(size)
 	if err := parallel.Steps(ctx, parts, func(part int) error { return decode(part, samples) }); err != nil {
 		return nil, err
 	}
@@ -40,18 +35,16 @@ func Share(samples []byte, part, parts int) []byte {
 // ReadText reads samples that are written out as numbers, between white space, commas or semicolons.
 func ReadText(ctx context.Context, text io.Reader, layout Layout) (*data.Volume, error) {
 	layout.BigEndian = false
-	size, err := layout.Size()
+	samples, err := layout.Allocate()
 	if err != nil {
 		return nil, err
 	}
-	var samples []byte
-	words := bufio.NewScanner(text)
-	words.Split(bufio.ScanWords)
-	for int64(len(samples)) < size && words.Scan() {
-		for word := range strings.FieldsFuncSeq(words.Text(), func(r rune) bool { return r == ',' || r == ';' }) {
-			if samples, err = appendSample(samples, layout.Type, word); err != nil {
-				return nil, fmt.Errorf("sample %d is %.30q, which is no %s", len(samples)/layout.Type.Size()+1, word, layout.Type)
-			}
+	size, words := int64(len(samples)), bufio.NewScanner(text)
+	words.Split(scanSample)
+	for samples = samples[:0]; int64(len(samples)) < size && words.Scan(); {
+		at := len(samples)/layout.Type.Size() + 1
+		if samples, err = appendSample(samples, layout.Type, words.Text()); err != nil {
+			return nil, fmt.Errorf("sample %d is %.30q, which is no %s", at, words.Text(), layout.Type)
 		}
 	}
 	if words.Err() != nil {
@@ -60,6 +53,22 @@ func ReadText(ctx context.Context, text io.Reader, layout Layout) (*data.Volume,
 		return nil, cutShort(size, int64(len(samples)))
 	}
 	return layout.finish(ctx, samples[:size])
+}
+
+func scanSample(text []byte, atEOF bool) (advance int, word []byte, err error) {
+	start := 0
+	for at, b := range text {
+		if b <= ' ' || b == ',' || b == ';' {
+			if at > start {
+				return at, text[start:at], nil
+			}
+			start = at + 1
+		}
+	}
+	if atEOF && start < len(text) {
+		return len(text), text[start:], nil
+	}
+	return start, nil, nil
 }
 
 // ParseSample returns the little-endian sample that a word spells.

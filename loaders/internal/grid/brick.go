@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"vitrine/engine/data"
-	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 	"vitrine/loaders"
 )
@@ -30,15 +29,12 @@ func ReadBrick(brick *loaders.Brick, whole Layout, read func(part Layout) (*data
 // readRows reads a brick of uncompressed samples.
 func readRows(ctx context.Context, stored io.ReaderAt, whole Layout, first [3]int, part Layout) (*data.Volume, error) {
 	const page = 4 << 10
-	size, err := part.Size()
-	if err == nil {
-		err = checkMemory(size)
-	}
+	samples, err := part.Allocate()
 	if err != nil {
 		return nil, err
 	}
-	voxel := whole.storedSize() * max(whole.Channels, 1)
-	row, pitch, samples := part.Dims[0]*voxel, whole.Dims[0]*voxel, memory.Allocate(size)
+	voxel := whole.StoredSize() * max(whole.Channels, 1)
+	row, pitch := part.Dims[0]*voxel, whole.Dims[0]*voxel
 	// A gap of less than a page comes from the disk anyway, and is cheaper to read than to skip.
 	together := 1
 	if pitch-row < page {

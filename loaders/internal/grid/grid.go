@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
-	"syscall"
-
-	"github.com/dustin/go-humanize"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 )
 
@@ -30,7 +28,8 @@ type Packing struct {
 	Unpack func(dst, src []byte)
 }
 
-func (l Layout) storedSize() int {
+// StoredSize returns the bytes in a stored sample.
+func (l Layout) StoredSize() int {
 	if l.Packing != nil {
 		return l.Packing.Size
 	}
@@ -39,7 +38,7 @@ func (l Layout) storedSize() int {
 
 // Size returns the number of bytes stored.
 func (l Layout) Size() (int64, error) {
-	size := uint64(l.storedSize())
+	size := uint64(l.StoredSize())
 	for _, n := range []int{l.Dims[0], l.Dims[1], l.Dims[2], l.Frames, max(l.Channels, 1)} {
 		if n < 1 {
 			return 0, fmt.Errorf("it holds no voxels: its header gives a length of %d", n)
@@ -52,25 +51,38 @@ func (l Layout) Size() (int64, error) {
 	return int64(size), nil
 }
 
-// ErrTooLarge ends the error of a volume that does not fit in memory.
-var ErrTooLarge = errors.New("crop or downsample it")
-
-func checkMemory(size int64) error {
-	var system syscall.Sysinfo_t
-	if err := syscall.Sysinfo(&system); err != nil {
-		return err
+// checkMemory fails unless there is room to read the samples of a valid layout, beside some other bytes.
+func (l Layout) checkMemory(other int64) error {
+	stored, _ := l.Size()
+	need, decoded := float64(stored+other), float64(stored)/float64(l.StoredSize())*float64(l.Type.Size())
+	if l.Packing != nil {
+		need += decoded
 	}
-	if memory := system.Totalram * uint64(system.Unit); uint64(size) > memory {
-		return fmt.Errorf("its samples take %s, and this machine has %s of memory: %w",
-			humanize.IBytes(uint64(size)), humanize.IBytes(memory), ErrTooLarge)
+	if l.Channels > 1 {
+		need += decoded
+	}
+	if err := memory.Check(need); err != nil {
+		return fmt.Errorf("%w; crop or downsample it", err)
 	}
 	return nil
+}
+
+// Allocate returns room for the stored samples, if the memory has it.
+func (l Layout) Allocate() ([]byte, error) {
+	size, err := l.Size()
+	if err == nil {
+		err = l.checkMemory(0)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return memory.Allocate(size), nil
 }
 
 // volume wraps little-endian stored samples.
 func (l Layout) volume(samples []byte) *data.Volume {
 	if l.Packing != nil {
-		unpacked := make([]byte, len(samples)/l.Packing.Size*l.Type.Size())
+		unpacked := memory.Allocate(int64(len(samples) / l.Packing.Size * l.Type.Size()))
 		l.Packing.Unpack(unpacked, samples)
 		samples = unpacked
 	}
@@ -78,15 +90,28 @@ func (l Layout) volume(samples []byte) *data.Volume {
 	v.Type, v.Frames, v.Samples = l.Type, l.Frames*max(l.Channels, 1), samples
 	v.Channels, v.Unspaced = l.Channels, true
 	if l.Channels > 1 {
-		v.Samples = make([]byte, len(samples))
+		v.Samples = memory.Allocate(int64(len(samples)))
 		size := l.Type.Size()
 		parallel.Each(v.Frames, func(frame int) {
 			dst := v.Frame(frame)
 			src := samples[frame/l.Channels*l.Channels*len(dst)+frame%l.Channels*size:]
-			for i := 0; i < len(dst); i += size {
-				copy(dst[i:i+size], src[i*l.Channels:])
+			switch size {
+			case 1:
+				everyNth(dst, src, l.Channels)
+			case 2:
+				everyNth(data.View[uint16](dst), data.View[uint16](src), l.Channels)
+			case 4:
+				everyNth(data.View[uint32](dst), data.View[uint32](src), l.Channels)
+			default:
+				everyNth(data.View[uint64](dst), data.View[uint64](src), l.Channels)
 			}
 		})
 	}
 	return v
+}
+
+func everyNth[T any](dst, src []T, n int) {
+	for i := range dst {
+		dst[i] = src[i*n]
+	}
 }

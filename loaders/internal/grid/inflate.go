@@ -50,7 +50,7 @@ func inflateWhole(ctx context.Context, src *loaders.Source, wrapper string, star
 	const alignment, greatestRatio = 16, 1032
 	size, err := layout.Size()
 	library, stored := loadLibdeflate(), src.Size-start
-	if err != nil || library == nil || stored < 1 || skip < 0 || skip > size || (skip+size)/greatestRatio > stored || checkMemory(size+stored) != nil {
+	if err != nil || library == nil || stored < 1 || skip < 0 || skip > size || (skip+size)/greatestRatio > stored || layout.checkMemory(skip+stored) != nil {
 		return nil
 	}
 	file, err := os.Open(src.Path)

@@ -59,10 +59,10 @@ func ReadAt(ctx context.Context, stored *io.SectionReader, layout Layout) (*data
 	if brick := loaders.BrickOf(ctx); brick != nil {
 		return ReadBrick(brick, layout, func(part Layout) (*data.Volume, error) { return readRows(ctx, stored, layout, brick.First, part) })
 	}
-	if err := checkMemory(size); err != nil {
+	samples, err := layout.Allocate()
+	if err != nil {
 		return nil, err
 	}
-	samples := memory.Allocate(size)
 	var done atomic.Int64
 	err = eachPiece(ctx, samples, func(part []byte, at int) error {
 		if _, err := stored.ReadAt(part, int64(at)); err != nil {
@@ -101,7 +101,9 @@ func ReadStream(ctx context.Context, stream io.Reader, layout Layout) (*data.Vol
 		if err != nil {
 			return nil, streamError(ctx, err)
 		}
-		if err := checkMemory(size); err != nil {
+		if shift == 0 {
+			break
+		} else if err := layout.checkMemory(0); err != nil {
 			return nil, err
 		}
 	}
@@ -145,7 +147,7 @@ func (l Layout) makeLittleEndian(samples []byte) {
 	if !l.BigEndian {
 		return
 	}
-	switch size := l.storedSize(); size {
+	switch size := l.StoredSize(); size {
 	case 1:
 	case 2:
 		for i, sample := range data.View[uint16](samples) {

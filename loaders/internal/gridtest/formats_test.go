@@ -16,6 +16,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/klauspost/compress/zlib"
+	"github.com/ulikunitz/xz"
 
 	_ "vitrine/app/open" // registers the formats
 	"vitrine/engine/data"
@@ -51,6 +52,14 @@ func packed(order binary.ByteOrder, values ...any) string {
 func deflated(s string) string {
 	var out bytes.Buffer
 	w := zlib.NewWriter(&out)
+	_, _ = w.Write([]byte(s))
+	_ = w.Close()
+	return out.String()
+}
+
+func xzipped(s string) string {
+	var out bytes.Buffer
+	w, _ := xz.WriterConfig{DictCap: 4096}.NewWriter(&out)
 	_, _ = w.Write([]byte(s))
 	_ = w.Close()
 	return out.String()
@@ -121,6 +130,13 @@ func writings() map[string]map[string]string {
 			"<AppendedData encoding=\"raw\">\n _"+packed(binary.BigEndian, uint64(48))+big+"</AppendedData>")},
 		"vti zlib": {"a.vti": fmt.Sprintf(vti, `compressor="vtkZLibDataCompressor"`, `format="binary">`+
 			base([]byte(packed(binary.LittleEndian, []uint32{1, 48, 0, uint32(len(deflated(little)))})))+base([]byte(deflated(little))), "")},
+		"vti lzma": {"a.vti": fmt.Sprintf(vti, `compressor="vtkLZMADataCompressor"`, `format="appended" offset="0">`, `<AppendedData encoding="base64">_`+
+			base([]byte(packed(binary.LittleEndian, []uint32{1, 48, 0, uint32(len(xzipped(little)))})))+base([]byte(xzipped(little)))+"\n</AppendedData>")},
+		"vti pieces": {"a.vti": `<?xml version="1.0" encoding="ISO-8859-1"?><VTKFile type="ImageData"><ImageData WholeExtent="0 9 0 9 0 9" Spacing="0.5 2 3">
+			<Piece Extent="3 5 0 2 0 1"><PointData><DataArray type="Int16" format="ascii">-4 -3 -2 0 1 2 4 5 6 8 9 10 12 13 14 16 17 18
+			<InformationKey><Value>99</Value></InformationKey></DataArray></PointData></Piece>
+			<Piece Extent="2 3 0 2 0 1"><PointData><DataArray type="Int16" format="ascii">-5 -4 -1 0 3 4 7 8 11 12 15 16</DataArray></PointData></Piece>
+			<Piece Extent="0 -1 0 -1 0 -1"/></ImageData></VTKFile>`},
 		"zarr 2": {
 			".zattrs": scale, "0/0.0.0": deflated(big[:24]), "0/1.0.0": deflated(big[24:]),
 			"0/.zarray": `{"shape": [2, 3, 4], "chunks": [1, 3, 4], "dtype": ">i2", "compressor": {"id": "zlib"}}`,
@@ -249,4 +265,16 @@ func FuzzVolumes(f *testing.F) {
 			t.Fatalf("%d bytes for %v × %d of %s", len(v.Samples), v.Dims, v.Frames, v.Type)
 		}
 	})
+}
+
+func TestZarrChunksThatWereNeverWritten(t *testing.T) {
+	array := `{"node_type": "array", "shape": [2, 2], "chunk_grid": {"configuration": {"chunk_shape": [1, 2]}}, "data_type": %q, "fill_value": %s}`
+	for _, c := range [][3]string{
+		{"float16", "-1.5", "-1.5"}, {"float32", `"0x7fc00000"`, "NaN"}, {"float64", `"-Infinity"`, "-Inf"}, {"int8", "7.0", "7"},
+		{"uint64", "18446744073709551615", "1.8446744073709552e+19"}, {"bool", "true", "1"},
+	} {
+		if v := gridtest.Open(t, loaders.Options{}, save(t, map[string]string{"zarr.json": fmt.Sprintf(array, c[0], c[1])})); fmt.Sprint(v.At(0, 1, 1, 0)) != c[2] {
+			t.Errorf("%s filled with %s holds %v", c[0], c[1], v.At(0, 1, 1, 0))
+		}
+	}
 }

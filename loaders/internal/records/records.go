@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/loaders"
 )
 
@@ -38,7 +40,7 @@ func Read(r io.Reader, count, size int, visit func(index int, record []byte)) er
 	return nil
 }
 
-// Afford fails unless the sources could hold count particles of a least size, so that a wrong header allocates nothing.
+// Afford fails unless the sources could hold count particles of a least size, and the memory too, so that a wrong header allocates nothing.
 func Afford(count, leastSize int, sources ...*loaders.Source) error {
 	const bestPacking = 64 // far more than gzip makes of coordinates
 	var room int64
@@ -54,6 +56,10 @@ func Afford(count, leastSize int, sources ...*loaders.Source) error {
 	}
 	if count > data.MostParticles {
 		return fmt.Errorf("it holds %d particles, and Vitrine takes up to %d; thin it out", count, data.MostParticles)
+	}
+	const idSize = 8
+	if err := memory.Check(float64(count) * float64(unsafe.Sizeof(data.Particle{})+idSize)); err != nil {
+		return fmt.Errorf("%w; thin it out", err)
 	}
 	return nil
 }

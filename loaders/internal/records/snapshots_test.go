@@ -180,7 +180,7 @@ func TestDamageIsExplained(t *testing.T) {
 		raw  []byte
 		says string
 	}{
-		{tip[:len(tip)-7], "cut short"}, {gad[:len(gad)-7], "cut short"}, {append(slices.Clone(tip), 1), "bytes where"},
+		{tip[:len(tip)-7], "cut short"}, {gad[:len(gad)-7], "cut short"}, {append(slices.Clone(tip), 1), "more bytes than"},
 		{overwrite(tip, 8, [5]int32{2e9, 3, 2e9, 0, 0}), "cut short"}, {overwrite(gad, 4, int32(2e9)), "cut short"},
 		{overwrite(gad, 4, int32(2)), "block of positions"}, {overwrite(tip, 36, float32(math.NaN())), "particle 1"},
 	} {
