@@ -19,21 +19,24 @@ type staging struct {
 	memory []byte
 }
 
-type stagingKey struct{ access uint32 }
+type stagingKey struct {
+	access uint32
+	number int
+}
 
-// staging returns nil where there is nothing to gain, or no ARB_buffer_storage.
-func (d *Device) staging(access uint32, size int) (*staging, error) {
+// staging returns one of the device's pieces of it, or nil where there is nothing to gain, or no ARB_buffer_storage.
+func (d *Device) staging(access uint32, number int) (*staging, error) {
 	if d.Info.Software || !d.Has("GL_ARB_buffer_storage") {
 		return nil, nil
 	}
-	return Once(d, stagingKey{access}, func() (*staging, error) {
+	return Once(d, stagingKey{access, number}, func() (*staging, error) {
 		flags := access | gl.MAP_PERSISTENT_BIT | gl.MAP_COHERENT_BIT
-		buffer, err := d.newBuffer(0, func(int) { gl.BufferStorage(gl.COPY_WRITE_BUFFER, size, nil, flags|gl.CLIENT_STORAGE_BIT) })
+		buffer, err := d.newBuffer(0, func(int) { gl.BufferStorage(gl.COPY_WRITE_BUFFER, StreamPiece, nil, flags|gl.CLIENT_STORAGE_BIT) })
 		if err != nil {
 			return nil, err
 		}
 		d.freed(0) // it is not the GPU's memory, and lives as long as the device
-		buffer.size = size
+		buffer.size = StreamPiece
 		memory, err := buffer.mapped(flags)
 		return &staging{buffer, memory}, err
 	})
@@ -51,34 +54,65 @@ func (r Range) mapped(flags uint32) ([]byte, error) {
 // Stream writes the range piece by piece, and yields between them. Fill sets the bytes that begin at offset;
 // it may share the work among goroutines, and must not read the piece or use the device.
 func (r Range) Stream(ctx context.Context, fill func(offset int, piece []byte)) error {
-	dev := r.buffer.dev
-	stage, err := dev.staging(gl.MAP_WRITE_BIT, 2*StreamPiece)
-	if err != nil {
-		return err
-	}
-	for offset := 0; offset < r.size; offset += StreamPiece {
-		if err := dev.Yield(ctx); err != nil {
+	return r.buffer.dev.stream(ctx, r.size, StreamPiece, fill,
+		func(offset int, from Range) error { return from.CopyTo(r.Slice(offset, from.size)) },
+		func(offset, size int) error {
+			return r.Slice(offset, size).fillMapped(func(piece []byte) { fill(offset, piece) })
+		})
+}
+
+// Stream writes a 3D texture as Range.Stream does a range. Each piece is of whole layers.
+func (t *Texture) Stream(ctx context.Context, fill func(firstLayer int, layers []byte)) error {
+	layerBytes := t.Width * t.Height * t.Format.Bytes()
+	piece := min(max(StreamPiece/layerBytes, 1), t.Depth) * layerBytes
+	var memory []byte
+	return t.dev.stream(ctx, t.Depth*layerBytes, piece, func(offset int, piece []byte) { fill(offset/layerBytes, piece) },
+		func(offset int, from Range) error {
+			f := formats[t.Format]
+			gl.BindBuffer(gl.PIXEL_UNPACK_BUFFER, from.buffer.id)
+			defer gl.BindBuffer(gl.PIXEL_UNPACK_BUFFER, 0)
+			gl.BindTexture(t.target, t.id)
+			gl.TexSubImage3D(t.target, 0, 0, 0, int32(offset/layerBytes), int32(t.Width), int32(t.Height), int32(from.size/layerBytes),
+				f.channels, f.scalar, nil)
+			return check("writing a texture")
+		},
+		func(offset, size int) error {
+			if memory == nil {
+				memory = make([]byte, piece)
+			}
+			fill(offset/layerBytes, memory[:size])
+			return t.WriteBox([3]int{0, 0, offset / layerBytes}, [3]int{t.Width, t.Height, size / layerBytes}, memory[:size])
+		})
+}
+
+// stream has pieces filled in the staging memory and sent on from there or, where that cannot be, written directly.
+func (d *Device) stream(ctx context.Context, total, piece int, fill func(offset int, piece []byte),
+	send func(offset int, from Range) error, write func(offset, size int) error,
+) error {
+	for offset := 0; offset < total; offset += piece {
+		if err := d.Yield(ctx); err != nil {
 			return err
 		}
-		to := r.Slice(offset, min(StreamPiece, r.size-offset))
-		if stage == nil {
-			err = to.fillMapped(func(piece []byte) { fill(offset, piece) })
+		stage, err := d.staging(gl.MAP_WRITE_BIT, offset/piece%2) // one is filled while the GPU empties the other
+		if err != nil {
+			return err
+		}
+		if size := min(piece, total-offset); stage == nil || piece > StreamPiece {
+			err = write(offset, size)
 		} else {
-			// One half is filled while the GPU empties the other.
-			half := offset % (2 * StreamPiece)
 			if offset == 0 {
 				gl.Finish() // another stream may have yielded to this one
 			}
-			fill(offset, stage.memory[half:][:to.size])
+			fill(offset, stage.memory[:size])
 			gl.Finish()
-			err = stage.Slice(half, to.size).CopyTo(to)
-			dev.Flush()
+			err = send(offset, stage.Slice(0, size))
+			d.Flush()
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return dev.Finish()
+	return d.Finish()
 }
 
 func (r Range) fillMapped(fill func([]byte)) error {
@@ -104,7 +138,7 @@ type Download struct {
 
 // Download reads many ranges, and waits for the GPU as seldom as it can.
 func (d *Device) Download(downloads ...Download) error {
-	stage, err := d.staging(gl.MAP_READ_BIT, StreamPiece)
+	stage, err := d.staging(gl.MAP_READ_BIT, 0)
 	if err != nil {
 		return err
 	}

@@ -73,48 +73,29 @@ func (v *Volume) uploadBricks(ctx context.Context) error {
 	return nil
 }
 
-// uploadStep is about how many voxels go up at a time.
-const uploadStep = 4 << 20
-
 func (v *Volume) fillBrick(ctx context.Context, brick *engine.Texture, first [3]int) error {
-	dims, texelBytes := v.Data.Dims, brick.Format.Bytes()
-	layerBytes := brick.Width * brick.Height * texelBytes
-	asStored := v.encoding.verbatim && brick.Width == dims[0] && brick.Height == dims[1]
-	var staging []byte
-	for z, step := 0, engine.Groups(uploadStep, brick.Width*brick.Height); z < brick.Depth; z += step {
-		if err := v.dev.Yield(ctx); err != nil {
-			return err
-		}
-		layers := min(step, brick.Depth-z)
-		var texels []byte
-		if asStored && first[2]+z+layers <= dims[2] {
-			texels = v.Data.Frame(v.gridFrame)[(first[2]+z)*layerBytes:]
-		} else {
-			if staging == nil {
-				staging = make([]byte, layers*layerBytes)
+	const runBytes = 256 << 10
+	rowBytes := brick.Width * brick.Format.Bytes()
+	return brick.Stream(ctx, func(firstLayer int, layers []byte) {
+		parallel.Runs(len(layers)/rowBytes, engine.Groups(runBytes, rowBytes), func(from, end int) {
+			scratch := make([]float64, brick.Width)
+			for row := from; row < end; row++ {
+				v.encodeRow(layers[row*rowBytes:][:rowBytes], scratch, first[0], first[1]+row%brick.Height, first[2]+firstLayer+row/brick.Height)
 			}
-			parallel.Each(layers, func(i int) { v.encodeLayer(staging[i*layerBytes:], brick, first[0], first[1], first[2]+z+i) })
-			texels = staging
-		}
-		if err := brick.WriteBox([3]int{0, 0, z}, [3]int{brick.Width, brick.Height, layers}, texels[:layers*layerBytes]); err != nil {
-			return err
-		}
-		progress.Report(ctx, float64(z+layers)/float64(brick.Depth))
-	}
-	return nil
+		})
+		progress.Report(ctx, float64(firstLayer)/float64(brick.Depth))
+	})
 }
 
-// encodeLayer makes one layer of a brick. Past the volume's end, the last voxel repeats.
-func (v *Volume) encodeLayer(texels []byte, brick *engine.Texture, x, y, z int) {
-	dims, sampleBytes, texelBytes := v.Data.Dims, v.Data.Type.Size(), brick.Format.Bytes()
-	x, z = min(x, dims[0]-1), min(z, dims[2]-1)
-	width, scratch := min(brick.Width, dims[0]-x), make([]float64, brick.Width)
-	for row := range brick.Height {
-		to := texels[row*brick.Width*texelBytes:][:brick.Width*texelBytes]
-		v.encoding.encode(to, v.Data.Frame(v.gridFrame)[((z*dims[1]+min(y+row, dims[1]-1))*dims[0]+x)*sampleBytes:], scratch[:width])
-		for i := width * texelBytes; i < len(to); i++ {
-			to[i] = to[i-texelBytes]
-		}
+// encodeRow makes one row of a brick, as long as scratch. Past the volume's end, the last voxel repeats.
+func (v *Volume) encodeRow(texels []byte, scratch []float64, x, y, z int) {
+	dims, sampleBytes, texelBytes := v.Data.Dims, v.Data.Type.Size(), v.encoding.format.Bytes()
+	x, y, z = min(x, dims[0]-1), min(y, dims[1]-1), min(z, dims[2]-1)
+	width := min(len(scratch), dims[0]-x)
+	samples := v.Data.Frame(v.gridFrame)[((z*dims[1]+y)*dims[0]+x)*sampleBytes:]
+	v.encoding.encode(texels, samples, scratch[:width])
+	for past := width; past < len(scratch); past++ {
+		v.encoding.encode(texels[past*texelBytes:], samples[(width-1)*sampleBytes:], scratch[:1])
 	}
 }
 

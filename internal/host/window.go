@@ -7,6 +7,7 @@ import (
 	"image"
 	"io"
 	"log"
+	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -37,11 +38,16 @@ type Window struct {
 
 // OpenWindow opens a window of a size in dp, with OpenGL 4.3 or failing that whatever the driver offers.
 func OpenWindow(class string, size image.Point) (w *Window, err error) {
-	// GLFW logs a failed start instead of returning it, and panics at the next call.
+	// The binding logs a failed start instead of returning it, and panics at the next call.
+	// On a display without OpenGL it panics too, and prints a request to report that.
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard)
+	defer func(stderr *os.File) { os.Stderr = stderr }(os.Stderr)
+	os.Stderr = nil
 	defer func() {
-		if failure, ok := recover().(*glfw.Error); ok {
+		if failure, ok := recover().(*glfw.Error); ok && failure.Code == glfw.FormatUnavailable {
+			w, err = nil, failure
+		} else if ok {
 			w, err = nil, fmt.Errorf("%w (%s)", ErrNoDisplay, failure.Desc)
 		}
 	}()
