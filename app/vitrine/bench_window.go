@@ -21,20 +21,57 @@ import (
 )
 
 func init() {
-	workloads["replay-play"] = func(ctx context.Context, b *bench) error {
+	workloads["replay-play"] = inWorkbench(image.Pt(1920, 1080), benchPlay)
+	workloads["window-volume"] = inWorkbench(windowSize, benchOpening(data.KindVolume, "gyroid.npy"))
+	workloads["window-tables"] = inWorkbench(windowSize, benchOpening(data.KindTable, "cells.parquet", "edges.parquet"))
+	workloads["window-events"] = inWorkbench(windowSize, benchOpening(data.KindEvents, "events.parquet"))
+}
+
+type windowWorkload func(context.Context, *bench, *app.Headless) error
+
+// inWorkbench runs a workload on the whole workbench, drawn off screen when a window would be.
+func inWorkbench(size image.Point, workload windowWorkload) func(context.Context, *bench) error {
+	return func(ctx context.Context, b *bench) error {
 		var own errgroup.Group // the workbench needs a thread for its context, and this one has the bench's
-		own.Go(func() error { return benchPlay(ctx, b) })
+		own.Go(func() error {
+			h, err := app.StartHeadless(size, 1, app.Config{Interactive: true})
+			if err != nil {
+				return err
+			}
+			defer h.Close()
+			if _, err := h.Picture(ctx); err != nil {
+				return err
+			}
+			return workload(ctx, b, h)
+		})
 		return own.Wait()
 	}
 }
 
-// benchPlay plays in the whole workbench, drawn off screen at 1080p when a window would be.
-func benchPlay(ctx context.Context, b *bench) error {
-	h, err := app.StartHeadless(image.Pt(1920, 1080), 1, app.Config{Interactive: true})
-	if err != nil {
-		return err
+// benchOpening reports the time until files are on screen exactly, and the slowest frame meanwhile, of 60 asked for a second.
+func benchOpening(kind data.Kind, names ...string) windowWorkload {
+	return func(ctx context.Context, b *bench, h *app.Headless) error {
+		var paths []string
+		for _, name := range names {
+			paths = append(paths, filepath.Join(b.dir, name))
+		}
+		began, slowest := time.Now(), time.Duration(0)
+		h.Open(loaders.Options{As: kind}, paths...)
+		err := h.Screen.Run(ctx, func(took time.Duration) bool {
+			slowest = max(slowest, took)
+			h.Screen.Wake()
+			time.Sleep(time.Second/60 - took) // as a window waits for its monitor
+			return !h.Settled()
+		})
+		if err := errors.Join(err, errors.Join(h.Errors()...)); err != nil {
+			return err
+		}
+		return b.report(time.Since(began), nil, data.Field{Name: "slowest_frame_ms", Value: milliseconds(slowest)})
 	}
-	defer h.Close()
+}
+
+// benchPlay reports, for each speed, the slowest frame and the share of one core that the process used.
+func benchPlay(ctx context.Context, b *bench, h *app.Headless) error {
 	h.Open(loaders.Options{As: data.KindEvents}, filepath.Join(b.dir, "events.parquet"))
 	if _, err := h.Picture(ctx); err != nil {
 		return err
