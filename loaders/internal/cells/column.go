@@ -29,6 +29,8 @@ type Column struct {
 
 	lock   sync.Mutex
 	blocks []*block
+	spare []byte // what is left of the memory that blocks are cut from
+	taken int
 }
 
 // block is some rows, converted.
@@ -71,6 +73,20 @@ func (c *Column) Add(number int, texts []string) (err error) {
 	return err
 }
 
+// take returns zeros for a block. A long column's come from huge pages.
+func (c *Column) take(size int) []byte {
+	const long, alignment = 16 << 20, 16
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	padded := (size + alignment - 1) &^ (alignment - 1)
+	if c.taken += size; len(c.spare) < padded {
+		c.spare = memory.Allocate(int64(max(padded, min(c.taken/(long/4), 1)*long)))
+	}
+	block := c.spare[:size:size]
+	c.spare = c.spare[padded:]
+	return block
+}
+
 func (c *Column) best() int { return first(c.possible.Load()) }
 
 func (c *Column) isPossible(place int) bool {
@@ -93,7 +109,7 @@ func (b *block) setNull(row int) {
 func (c *Column) convert(b *block, texts []string) bool {
 	r, rival := readings[b.reading], rivalOf(b.reading)
 	size, contested := r.typ.Size(), c.isPossible(rival)
-	b.values, b.nulls, b.typed, b.twofold = data.NewColumn("", r.typ, b.rows).Data, nil, false, ""
+	b.values, b.nulls, b.typed, b.twofold = c.take(size*b.rows), nil, false, ""
 	for row, text := range texts {
 		if c.isNull(text) {
 			b.setNull(row)
@@ -164,7 +180,7 @@ func (c *Column) withoutUnit(text string) string {
 
 func (c *Column) code(b *block, texts []string) error {
 	var words columns.Words
-	codes := make([]uint32, b.rows)
+	codes := data.View[uint32](c.take(4 * b.rows))
 	b.nulls = nil
 	for row, text := range texts {
 		if c.isNull(text) {
@@ -251,6 +267,6 @@ func (c *Column) Build() *columns.Builder {
 		start, b.values = start+b.rows, nil
 		memory.Dropped(size)
 	}
-	c.blocks = nil
+	c.blocks, c.spare = nil, nil
 	return builder
 }
