@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
@@ -43,40 +44,24 @@ func match(src *loaders.Source) loaders.Match {
 }
 
 func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
-	read := readStream
-	if bytes.HasPrefix(sources[0].Head, []byte(fileMagic)) {
-		read = readFile
-	}
-	schema, batches, err := read(progress.Span(ctx, 0, 0.7), sources[0])
-	if err != nil {
-		return nil, damaged(ctx, err)
-	}
-	starts := make([]int, len(batches)+1)
-	for i, batch := range batches {
-		starts[i+1] = starts[i] + int(batch.NumRows())
-	}
-	rows := starts[len(batches)]
-	builders, err := columns.FromArrow(schema.Fields(), int64(rows))
+	file, err := content.OpenFile(ctx, sources[0])
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.Steps(progress.Span(ctx, 0.7, 1), len(batches), func(i int) error {
-		batch := batches[i]
-		batches[i] = nil
-		for _, column := range batch.Columns() {
-			defer memory.Dropped(int(column.Data().SizeInBytes()))
-		}
-		return parallel.Steps(progress.Quiet(ctx), len(builders), func(column int) error {
-			if int64(batch.Column(column).Len()) != batch.NumRows() {
-				return errors.New("a column holds fewer or more rows than its batch")
-			}
-			return builders[column].Put(starts[i], batch.Column(column))
-		})
-	})
+	defer file.Close()
+	size, err := file.Seek(0, io.SeekEnd)
 	if err != nil {
+		return nil, err
+	}
+	r := &reader{survey: survey{io.NewSectionReader(file, 0, size), []int{0}}}
+	read := r.readStream
+	if bytes.HasPrefix(sources[0].Head, []byte(fileMagic)) {
+		read = r.readFile
+	}
+	if err := read(ctx); err != nil {
 		return nil, damaged(ctx, err)
 	}
-	return columns.Finish(ctx, "Arrow", rows, builders)
+	return columns.Finish(ctx, "Arrow", r.rows(), r.builders)
 }
 
 func damaged(ctx context.Context, err error) error {
@@ -86,39 +71,59 @@ func damaged(ctx context.Context, err error) error {
 	return fmt.Errorf("this Arrow file is damaged or cut short (%w); copy or export it again", err)
 }
 
-func readFile(ctx context.Context, src *loaders.Source) (_ *arrow.Schema, _ []arrow.RecordBatch, err error) {
-	defer parallel.Recover(&err)
-	file, err := content.OpenFile(ctx, src)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer file.Close()
-	reader, err := ipc.NewFileReader(file, options...)
-	if err != nil {
-		return nil, nil, err
-	}
-	batches := make([]arrow.RecordBatch, reader.NumRecords())
-	err = parallel.Steps(ctx, len(batches), func(i int) (err error) {
-		batches[i], err = reader.RecordBatchAt(i)
-		return err
-	})
-	return reader.Schema(), batches, err
+// reader puts each batch in its place as soon as it is decoded.
+type reader struct {
+	survey
+	builders []*columns.Builder
 }
 
-func readStream(ctx context.Context, src *loaders.Source) (_ *arrow.Schema, batches []arrow.RecordBatch, err error) {
+func (r *reader) rows() int { return r.starts[len(r.starts)-1] }
+
+var errRowCount = errors.New("a batch holds fewer or more rows than it says")
+
+func (r *reader) put(ctx context.Context, number int, batch arrow.RecordBatch) error {
+	return parallel.Steps(progress.Quiet(ctx), len(r.builders), func(column int) error {
+		if batch.Column(column).Len() != r.starts[number+1]-r.starts[number] {
+			return errRowCount
+		}
+		return r.builders[column].Put(r.starts[number], batch.Column(column))
+	})
+}
+
+func (r *reader) readFile(ctx context.Context) (err error) {
 	defer parallel.Recover(&err)
-	stream, err := content.Open(ctx, src)
+	r.footer()
+	batches, err := ipc.NewFileReader(r.file, options...)
 	if err != nil {
-		return nil, nil, err
+		return err
+	} else if batches.NumRecords() != len(r.starts)-1 {
+		return errRowCount
 	}
-	defer stream.Close()
-	reader, err := ipc.NewReader(bufio.NewReader(stream), options...)
+	if r.builders, err = columns.FromArrow(batches.Schema().Fields(), int64(r.rows())); err != nil {
+		return err
+	}
+	return parallel.Steps(ctx, batches.NumRecords(), func(i int) error {
+		batch, err := batches.RecordBatchAt(i)
+		if err != nil {
+			return err
+		}
+		return r.put(ctx, i, batch)
+	})
+}
+
+func (r *reader) readStream(ctx context.Context) (err error) {
+	defer parallel.Recover(&err)
+	r.stream()
+	batches, err := ipc.NewReader(bufio.NewReader(progress.Reader(ctx, r.file, r.file.Size())), options...)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	for reader.Next() {
-		reader.RecordBatch().Retain()
-		batches = append(batches, reader.RecordBatch())
+	r.builders, err = columns.FromArrow(batches.Schema().Fields(), int64(r.rows()))
+	for i := 0; i < len(r.starts)-1 && err == nil; i++ {
+		if !batches.Next() {
+			return cmp.Or(batches.Err(), errRowCount)
+		}
+		err = r.put(ctx, i, batches.RecordBatch())
 	}
-	return reader.Schema(), batches, reader.Err()
+	return err
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"vitrine/engine/data"
 	"vitrine/loaders"
 	_ "vitrine/loaders/dicom"
 	"vitrine/loaders/internal/gridtest"
@@ -215,4 +216,21 @@ func TestSiemensMosaicsAreTakenApart(t *testing.T) {
 	if v := gridtest.Open(t, loaders.Options{}, slice(t, t.TempDir(), "counted", anonymous)); v.Dims[2] != 3 {
 		t.Errorf("by the other count it has %v voxels", v.Dims)
 	}
+}
+
+func FuzzDICOM(f *testing.F) {
+	small := mosaic(1)
+	small[0x00291110] = strings.Replace(small[0x00291110], strings.Repeat("\x00", 20<<10), "", 1)
+	frame := func(z int) tags { return tags{0x00209113: sequence(tags{position: fmt.Sprintf(`DS0\0\%d`, z)})} }
+	var seeds [][]byte
+	for _, changes := range []tags{
+		small, {position: `DS0\0\0`, slope: "DS2", bitsStored: "US" + le(uint16(12)), pixels: filled(1)},
+		{frames: "IS3", pixels: filled(3, 1, 2), 0x52009230: sequence(frame(7), frame(1), frame(2))},
+		{0x00280002: "US" + le(uint16(3)), 0x00280006: "US" + le(uint16(1)), pixels: filled(1, 2, 3)},
+	} {
+		content, err := os.ReadFile(slice(f, f.TempDir(), "seed", changes))
+		gridtest.Must(f, err)
+		seeds = append(seeds, content)
+	}
+	gridtest.Fuzz(f, "picture", data.KindVolume, seeds...)
 }

@@ -28,14 +28,30 @@ func init() {
 }
 
 // dumps names the known dumps by their headers.
-var dumps = map[string]string{
-	"ts,user,x_coordinate,y_coordinate,color":      "r/place 2017",
-	"ts,user_hash,x_coordinate,y_coordinate,color": "r/place 2017",
-	"timestamp,user_id,pixel_color,coordinate":     "r/place 2022",
-	"timestamp,user,coordinate,pixel_color":        "r/place 2023",
+var dumps = map[string]string{}
+
+func init() {
+	for header, name := range map[string]string{
+		"ts,user,x_coordinate,y_coordinate,color":      "r/place 2017",
+		"ts,user_hash,x_coordinate,y_coordinate,color": "r/place 2017",
+		"timestamp,user_id,pixel_color,coordinate":     "r/place 2022",
+		"timestamp,user,coordinate,pixel_color":        "r/place 2023",
+	} {
+		dumps[headerKey(strings.Split(header, ","))] = name
+	}
 }
 
-func headerKey(names []string) string { return strings.ToLower(strings.Join(names, ",")) }
+// headerKey is the same for the same columns in any order and spelling.
+func headerKey(names []string) string {
+	var plain []string
+	for _, name := range names {
+		if name != "" {
+			plain = append(plain, plainName(name))
+		}
+	}
+	slices.Sort(plain)
+	return strings.Join(plain, ",")
+}
 
 // header returns the columns' names of a Parquet or text file, as far as they can be told without options.
 func header(src *loaders.Source) []string {
@@ -51,8 +67,9 @@ func header(src *loaders.Source) []string {
 		return nil
 	}
 	// A dump has many parts, and its first line tells all.
-	if line, _, _ := bytes.Cut(src.Head, []byte("\n")); dumps[string(line)] != "" {
-		return strings.Split(string(line), ",")
+	line, _, _ := bytes.Cut(src.Head, []byte("\n"))
+	if names := strings.Split(string(line), ","); dumps[headerKey(names)] != "" {
+		return names
 	}
 	file, err := delimited.Sniff(src, loaders.Options{Header: new(1)})
 	if err != nil {

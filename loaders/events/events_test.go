@@ -22,6 +22,7 @@ import (
 
 	"vitrine/engine/data"
 	"vitrine/loaders"
+	"vitrine/loaders/internal/gridtest"
 	_ "vitrine/loaders/tables"
 )
 
@@ -200,4 +201,24 @@ func TestDuckDBWritesALogAndReadsItPackedSmall(t *testing.T) {
 	if stat, _ := os.Stat(packed); stat.Size() > 4*rows {
 		t.Errorf("%d bytes for %d events", stat.Size(), rows)
 	}
+}
+
+func TestADumpAsASpreadsheetSavesIt(t *testing.T) {
+	for _, text := range []string{
+		"Color;X Coordinate;Y Coordinate;User;TS;\n3;1.000;2;u;1000;\n3;1.200;７;u;1001;\n",
+		"ts,user,x_coordinate,y_coordinate,color\n1000,u,\"1,000\",2,3\n1001,u,1\u00a0200,7,3\n",
+		"ts,user,x_coordinate,y_coordinate,color\n1000,u,1000.000,2.000,3\n1001,u,1200.000,7.000,3\n",
+	} {
+		if events := open(t, "", write(t, t.TempDir(), "log.csv", text)); events.Len() != 2 || events.Bounds.String() != "(1000,2)-(1201,8)" {
+			t.Errorf("%q paints %d pixels in %v", text, events.Len(), events.Bounds)
+		}
+	}
+}
+
+func FuzzLogs(f *testing.F) {
+	packed, err := os.ReadFile("testdata/version1.parquet")
+	gridtest.Must(f, err)
+	gridtest.Fuzz(f, "log.csv", data.KindEvents, packed, []byte("time,x,y,color\n1.5,1,2,3\n2,-4,5.0,255\n"),
+		[]byte("timestamp,user,coordinate,pixel_color\n2023-07-20 13:00:26.088 UTC,a,\"-1,2\",#FF4500\n2023-07-21 13:00:27 UTC,b,\"{X: 1, Y: 2, R: 3}\",red\n"+
+			"2023-07-19 13:00:27 UTC,b,\"1,2,3,4\",#fff\n"))
 }

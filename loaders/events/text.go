@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"vitrine/engine/data"
 	"vitrine/loaders"
@@ -42,6 +43,7 @@ func (c *collection) readText(ctx context.Context, part int, src *loaders.Source
 		return err
 	}
 	bareHex := isBareHex(sample(r.color))
+	readWhole := coordinateReader(slices.Concat(sample(r.x), sample(r.y)))
 	wanted := make([]bool, len(file.Names))
 	for _, place := range r.places() {
 		wanted[place] = true
@@ -51,7 +53,7 @@ func (c *collection) readText(ctx context.Context, part int, src *loaders.Source
 		times, xs, ys, colors := block.Columns[r.time], block.Columns[r.x], block.Columns[r.y], block.Columns[r.color]
 		for row := 0; row < block.Rows() && run.err == nil; row++ {
 			micros, okTime := readTime(times[row])
-			where, okPlace := readPlace(xs[row], ys[row], r.x == r.y)
+			where, okPlace := readPlace(xs[row], ys[row], r.x == r.y, readWhole)
 			color, okColor := parseColor(colors[row], bareHex)
 			if okTime && okPlace && okColor {
 				run.paintShape(micros, where, color)
@@ -81,12 +83,28 @@ func complaint(okTime, okPlace bool, texts []string) string {
 	return fmt.Sprintf("%.40q is no colour", texts[3])
 }
 
-func readPlace(xText, yText string, joined bool) (shape, bool) {
+// coordinateReader reads 1.000 as a thousand, unless all of the sample is written with a fraction of zeros.
+func coordinateReader(sample []string) func(string) (int64, bool) {
+	if len(sample) > 0 && !slices.ContainsFunc(sample, func(text string) bool {
+		_, whole := wholeNumber(text)
+		return !whole || !strings.ContainsAny(text, ".,")
+	}) {
+		return wholeNumber
+	}
+	return func(text string) (int64, bool) {
+		if n, ok := cells.GroupedInteger(text); ok {
+			return n, true
+		}
+		return wholeNumber(text)
+	}
+}
+
+func readPlace(xText, yText string, joined bool, readWhole func(string) (int64, bool)) (shape, bool) {
 	if joined {
 		return parseShape(xText)
 	}
-	x, okX := wholeNumber(xText)
-	y, okY := wholeNumber(yText)
+	x, okX := readWhole(xText)
+	y, okY := readWhole(yText)
 	where, ok := point(x, y)
 	return where, ok && okX && okY
 }

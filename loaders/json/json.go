@@ -36,7 +36,7 @@ func match(src *loaders.Source) loaders.Match {
 	if records.Match(head) || anyObject.Match(head) && (extension == ".jsonl" || extension == ".ndjson") {
 		return loaders.Signature
 	}
-	if extension == ".json" { // in a folder, it is more often settings or a scan's sidecar
+	if len(src.Head) > 0 && slices.Contains([]string{".json", ".jsonl", ".ndjson"}, extension) { // in a folder, it is more often settings or a scan's sidecar
 		return loaders.IfNamed
 	}
 	return loaders.No

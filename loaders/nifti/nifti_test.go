@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"pgregory.net/rapid"
 
+	"vitrine/engine/data"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/gridtest"
 )
@@ -160,4 +161,8 @@ func TestAnyHeaderOpensOrFails(t *testing.T) {
 			}
 		}
 	})
+}
+
+func FuzzNIfTI(f *testing.F) {
+	gridtest.Fuzz(f, "scan.nii", data.KindVolume, version1().encode(binary.LittleEndian, 376), version2().encode(binary.BigEndian, 568))
 }

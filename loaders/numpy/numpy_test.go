@@ -30,7 +30,7 @@ func npy(descr, fortran, shape string, samples any) []byte {
 	return file
 }
 
-func npz(t *testing.T, arrays map[string][]byte) []byte {
+func npz(t testing.TB, arrays map[string][]byte) []byte {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for name, array := range arrays {
@@ -158,4 +158,9 @@ func TestBadFiles(t *testing.T) {
 		gridtest.Refused(t, gridtest.Save(t, t.TempDir(), "a.npz", npz(t, map[string][]byte{"a": c.file})), c.cause)
 	}
 	gridtest.Refused(t, gridtest.Save(t, t.TempDir(), "a.npz", npz(t, map[string][]byte{"a": good})[:60]), "cut short")
+}
+
+func FuzzNumPy(f *testing.F) {
+	array := npy(">f2", "True", "2, 1, 3, 1, 2", make([]uint16, 12))
+	gridtest.Fuzz(f, "array", data.KindVolume, array, npy("|u1", "False", "5, 1, 2, 2, 3", make([]byte, 60)), npz(f, map[string][]byte{"a": array}))
 }

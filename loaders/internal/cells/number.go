@@ -53,6 +53,18 @@ func Integer(text string) (int64, bool) {
 	return n, true
 }
 
+// GroupedInteger also reads one with any mark between its thousands, for a column that can have no fractions.
+func GroupedInteger(text string) (int64, bool) {
+	n, ok := Integer(text)
+	if !ok {
+		n, ok = Integer(undress(text, '.', ','))
+	}
+	if !ok {
+		n, ok = Integer(undress(text, ',', '.'))
+	}
+	return n, ok
+}
+
 func readInt64(text string) (cell, bool) {
 	n, ok := Integer(text)
 	return cell{Lo: uint64(n)}, ok

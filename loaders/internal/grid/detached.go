@@ -2,7 +2,9 @@ package grid
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -23,6 +25,9 @@ const mostHeaderBytes = 16 << 20
 
 // HeaderLines hands the lines of a text header to more, until that returns false, and returns where the next begins.
 func HeaderLines(ctx context.Context, src *loaders.Source, more func(line string) bool) (end int64, err error) {
+	if first, _, _ := bytes.Cut(src.Head, []byte("\n")); bytes.Count(first, []byte("\r")) > 2 {
+		return 0, errors.New("its lines end in a carriage return alone; save it with Unix or Windows line ends")
+	}
 	content, err := src.Open(ctx)
 	if err != nil {
 		return 0, err

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -251,19 +252,32 @@ func TestBareSamples(t *testing.T) {
 	gridtest.Refused(t, save(t, map[string]string{"a_4000x3000x2000_uint8.raw": samples}), "cut short")
 }
 
-func FuzzVolumes(f *testing.F) {
-	for _, files := range writings() {
-		for _, content := range files {
-			f.Add([]byte(content))
+// fuzzFormats takes its seeds from the writings that are one file, and whose names start with one of the prefixes.
+func fuzzFormats(f *testing.F, prefixes ...string) {
+	var seeds [][]byte
+	for _, name := range slices.Sorted(maps.Keys(writings())) {
+		if files := writings()[name]; len(files) == 1 && slices.Contains(prefixes, strings.Fields(name)[0]) {
+			seeds = append(seeds, []byte(slices.Collect(maps.Values(files))[0]))
 		}
 	}
-	path := filepath.Join(f.TempDir(), "volume")
-	f.Fuzz(func(t *testing.T, content []byte) {
-		gridtest.Must(t, os.WriteFile(path, content, 0o600))
-		dataset, err := loaders.Open(t.Context(), loaders.Options{As: data.KindVolume}, path)
-		if v, ok := dataset.(*data.Volume); err == nil && ok && len(v.Samples) != v.Voxels()*v.Frames*v.Type.Size() {
-			t.Fatalf("%d bytes for %v × %d of %s", len(v.Samples), v.Dims, v.Frames, v.Type)
+	gridtest.Fuzz(f, "volume", data.KindVolume, seeds...)
+}
+
+func FuzzTextHeaders(f *testing.F)   { fuzzFormats(f, "nrrd", "mha") }
+func FuzzBinaryHeaders(f *testing.F) { fuzzFormats(f, "mgh", "mrc") }
+func FuzzVTK(f *testing.F)           { fuzzFormats(f, "vtk", "vti") }
+func FuzzTIFF(f *testing.F)          { fuzzFormats(f, "imagej", "ome") }
+
+func FuzzZarr(f *testing.F) {
+	old, sharded := writings()["zarr 2"], writings()["zarr 3 sharded"]
+	f.Add(old[".zattrs"], old["0/.zarray"], old["0/0.0.0"], false)
+	f.Add(sharded["zarr.json"], sharded["0/zarr.json"], sharded["0/c/0/0/0"], true)
+	f.Fuzz(func(t *testing.T, group, array, chunk string, current bool) {
+		files := map[string]string{".zattrs": group, "0/.zarray": array, "0/0.0.0": chunk}
+		if current {
+			files = map[string]string{"zarr.json": group, "0/zarr.json": array, "0/c/0/0/0": chunk}
 		}
+		gridtest.Survives(t, loaders.Options{}, save(t, files))
 	})
 }
 

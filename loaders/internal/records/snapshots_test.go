@@ -21,6 +21,7 @@ import (
 	"vitrine/internal/corpus"
 	"vitrine/loaders"
 	"vitrine/loaders/gadget"
+	"vitrine/loaders/internal/gridtest"
 	"vitrine/loaders/internal/records"
 	"vitrine/loaders/tipsy"
 )
@@ -222,4 +223,9 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 			}
 		}
 	})
+}
+
+func FuzzSnapshots(f *testing.F) {
+	le, be := binary.LittleEndian, binary.BigEndian
+	gridtest.Fuzz(f, "snapshot", data.KindParticles, tipsyFile(be, 4, false), tipsyFile(le, 4, true), gadgetFile(le, three, 1, false, false), gadgetFile(be, three, 1, true, true))
 }
