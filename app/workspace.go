@@ -72,7 +72,7 @@ func writeWorkspace(path string, w state.Workspace) error {
 		switch relative, err := filepath.Rel(filepath.Dir(path), whole); {
 		case err != nil:
 			return whole
-		case open.IsExample(relative) || open.LooksRemote(relative):
+		case open.IsName(relative) || open.LooksRemote(relative):
 			return "./" + relative
 		default:
 			return relative
@@ -85,7 +85,7 @@ func withPaths(w state.Workspace, change func(string) string) state.Workspace {
 	for i := range w.Datasets {
 		paths := slices.Clone(w.Datasets[i].Paths)
 		for j, path := range paths {
-			if !open.IsExample(path) && !open.LooksRemote(path) {
+			if !open.IsName(path) && !open.LooksRemote(path) {
 				paths[j] = change(path)
 			}
 		}

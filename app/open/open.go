@@ -3,12 +3,14 @@ package open
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"vitrine/assets/examples"
 	"vitrine/engine/data"
+	"vitrine/internal/handoff"
 	"vitrine/internal/memory"
 	"vitrine/internal/ssh"
 	"vitrine/loaders"
@@ -16,6 +18,11 @@ import (
 
 // IsExample reports whether a path names a built-in example.
 func IsExample(path string) bool { return strings.HasPrefix(path, examples.Prefix) }
+
+// IsName reports whether a path is a name that means the same in any folder: of an example, or of a user's simulation.
+func IsName(path string) bool {
+	return IsExample(path) || strings.HasPrefix(path, data.SimulationPrefix)
+}
 
 // IsRemote reports whether a path names a run's connection file on another machine, and no file here.
 func IsRemote(path string) bool {
@@ -29,11 +36,11 @@ func IsRemote(path string) bool {
 // LooksRemote reports whether a path is USER@HOST:FILE or HOST:FILE.json. Other names with a colon are more likely mistyped than remote.
 func LooksRemote(path string) bool {
 	login, file, ok := ssh.Split(path)
-	return ok && !IsExample(path) && (strings.Contains(login, "@") || strings.EqualFold(filepath.Ext(file), ".json"))
+	return ok && !IsName(path) && (strings.Contains(login, "@") || strings.EqualFold(filepath.Ext(file), ".json"))
 }
 
 // IsFile reports whether a path is one of this machine's file system.
-func IsFile(path string) bool { return !IsExample(path) && !IsRemote(path) }
+func IsFile(path string) bool { return !IsName(path) && !IsRemote(path) }
 
 // Split sorts paths into datasets, each a list of paths for Dataset.
 func Split(opts loaders.Options, paths ...string) [][]string {
@@ -45,7 +52,7 @@ func Split(opts loaders.Options, paths ...string) [][]string {
 			for _, part := range examples.Split(path) {
 				lists = append(lists, []string{part})
 			}
-		case IsRemote(path):
+		case !IsFile(path):
 			lists = append(lists, []string{path})
 		default:
 			files = append(files, path)
@@ -63,6 +70,13 @@ func Dataset(ctx context.Context, opts loaders.Options, paths ...string) (data.D
 		return &data.Connection{Remote: paths[0]}, nil // so that a workspace logs in nowhere unasked
 	}
 	defer memory.Frugal()()
+	if len(paths) == 1 && IsName(paths[0]) {
+		name := strings.TrimPrefix(paths[0], data.SimulationPrefix)
+		if err := handoff.CheckName(name); err != nil {
+			return nil, fmt.Errorf("%s: %w", paths[0], err)
+		}
+		return &data.Simulation{Name: name}, nil
+	}
 	return loaders.Open(ctx, opts, paths...)
 }
 
@@ -72,5 +86,5 @@ func Name(paths []string) string {
 	if len(paths) > pair {
 		return filepath.Base(filepath.Dir(paths[0]))
 	}
-	return filepath.Base(strings.TrimPrefix(paths[0], examples.Prefix))
+	return filepath.Base(strings.TrimPrefix(strings.TrimPrefix(paths[0], examples.Prefix), data.SimulationPrefix))
 }

@@ -16,6 +16,7 @@ import (
 	"vitrine/engine/cluster"
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/cluster/session"
+	"vitrine/engine/data"
 	"vitrine/internal/egl"
 	"vitrine/internal/mpi"
 )
@@ -31,7 +32,7 @@ func Main(version string, args []string) int {
 		Use:   session.RankProgram + " [PATH]",
 		Short: "Render, and simulate, as one rank of an MPI job",
 		Long: "Start it with mpirun or srun. It shows a volume, runs a Tipsy or Gadget snapshot or " + BuiltIn + ",\n" +
-			"or attaches to your own " + cluster.LivePrefix + "NAME. Rank 0 writes a connection file; open that in Vitrine to watch and steer.",
+			"or attaches to your own " + data.SimulationPrefix + "NAME. Rank 0 writes a connection file; open that in Vitrine to watch and steer.",
 		Example: "  mpirun -n 8 vitrine-rank snapshot_042 --connection run.json --listen 0.0.0.0\n" +
 			"  mpirun --map-by ppr:1:node vitrine-rank simulation:heat --connection run.json",
 		Args: cobra.MaximumNArgs(1), Version: version, SilenceErrors: true, SilenceUsage: true,
@@ -105,7 +106,7 @@ func run(ctx context.Context, world *mpi.Comm, settings *Settings, path, file st
 
 // AnnounceWait explains the silence until a user's simulation has published a step.
 func AnnounceWait(w io.Writer, path string) {
-	if strings.HasPrefix(path, cluster.LivePrefix) {
+	if strings.HasPrefix(path, data.SimulationPrefix) {
 		fmt.Fprintf(w, "Waiting for the next step of %s\n", path)
 	}
 }

@@ -46,7 +46,7 @@ func (s *Settings) AddTo(flags *pflag.FlagSet) {
 	s.flags.BoolVar(&s.Serial, "serial", false, "run the stages one after another, not overlapping")
 	s.flags.IntVar(&s.Options.Count, "particles", 0, "size of the built-in simulation (default: what suits the device)")
 	s.flags.Float64Var(&s.Options.Gravity, "gravity", 0, "the gravitational constant in the snapshot's units (default: inferred)")
-	s.flags.DurationVar(&s.Wait, "wait", cluster.UsualPatience, "how long to wait for a "+cluster.LivePrefix+"NAME to appear")
+	s.flags.DurationVar(&s.Wait, "wait", cluster.UsualPatience, "how long to wait for a "+data.SimulationPrefix+"NAME to appear")
 	flags.AddFlagSet(s.flags)
 	s.load = loadflags.Add(flags)
 	flags.Func(session.OptionsFlag, "the load options, as JSON", func(text string) error { return json.Unmarshal([]byte(text), s.load) })
@@ -92,7 +92,7 @@ func (s *Settings) options() string {
 }
 
 func (s *Settings) starter(path string) cluster.Starter {
-	if name, live := strings.CutPrefix(path, cluster.LivePrefix); live {
+	if name, live := strings.CutPrefix(path, data.SimulationPrefix); live {
 		return cluster.Live(name, s.Wait)
 	}
 	return cluster.File(path, func(ctx context.Context, first, dims [3]int) (data.Dataset, bool, error) {

@@ -15,7 +15,6 @@ import (
 
 	"vitrine/app/rank"
 	"vitrine/app/save"
-	"vitrine/engine/cluster"
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/cluster/session"
 	"vitrine/engine/data"
@@ -37,7 +36,7 @@ func clusterCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cluster [PATH]",
 		Short: "Render a simulation or a volume on MPI ranks of this machine",
-		Long: "Show a volume, run a Tipsy or Gadget snapshot or " + rank.BuiltIn + ", or attach to your own " + cluster.LivePrefix + "NAME,\n" +
+		Long: "Show a volume, run a Tipsy or Gadget snapshot or " + rank.BuiltIn + ", or attach to your own " + data.SimulationPrefix + "NAME,\n" +
 			"until interrupted, and write a connection file to watch and steer by. With --frames or -o, stop after those frames instead.",
 		Example: "  vitrine cluster -n 4\n  vitrine cluster -n 3 galaxy.tipsy --steps 0 --frames 1 -o galaxy.png\n" +
 			"  vitrine cluster -n 4 big.nrrd --mode volume -o big.png\n  vitrine cluster -n 2 simulation:heat --set power=2",

@@ -11,13 +11,11 @@ import (
 
 	"vitrine/engine"
 	"vitrine/engine/cluster/link"
+	"vitrine/engine/data"
 	"vitrine/engine/insitu/wire"
 	"vitrine/internal/handoff"
 	"vitrine/internal/mpi"
 )
-
-// LivePrefix starts the path that stands for a user's simulation. Its name follows.
-const LivePrefix = "simulation:"
 
 // UsualPatience is how long to wait for a simulation to appear, unless the user says.
 const UsualPatience = time.Minute
@@ -58,7 +56,7 @@ type head struct {
 // Live returns the Starter of the simulation of a name. It waits so long for that to appear, and then for its next step.
 func Live(name string, patience time.Duration) Starter {
 	return func(ctx context.Context, dev *engine.Device, comm *mpi.Comm) (Source, error) {
-		l := &live{path: LivePrefix + name, comm: comm, cloud: liveCloud{software: dev.Info.Software}}
+		l := &live{path: data.SimulationPrefix + name, comm: comm, cloud: liveCloud{software: dev.Info.Software}}
 		if err := l.start(ctx, name, patience); err != nil {
 			l.Close()
 			return nil, fmt.Errorf("%s: %w", l.path, err)

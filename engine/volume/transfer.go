@@ -19,6 +19,9 @@ type Stop struct {
 // Values below the first stop are clear, and those above the last look like it.
 type Transfer []Stop
 
+// MostStops is how many a user may give a transfer function.
+const MostStops = 16
+
 // At returns the function at a value.
 func (t Transfer) At(value float64) Stop {
 	next := slices.IndexFunc(t, func(s Stop) bool { return s.Value > value })

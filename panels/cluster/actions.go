@@ -26,29 +26,38 @@ var (
 func (p *panel) Actions() []theme.Action {
 	return slices.Concat(
 		[]theme.Action{p.pauseAction(), p.stepAction(), p.serialAction(), p.startAction(), p.stopAction(), {}},
-		[]theme.Action{p.boxesAction(), p.tintAction(), p.darkAction(), p.measurementsAction(), {}},
+		[]theme.Action{p.boxesAction(), p.tintAction(), p.measurementsAction()}, p.lookActions(), []theme.Action{{}},
 		p.saveActions(), []theme.Action{{}}, p.viewActions(), orbit.Actions(p.camera(), p.moveCamera))
 }
 
 func (p *panel) viewActions() []theme.Action {
-	return append([]theme.Action{p.fitAction()}, orbit.StandardViews(p.camera(), orbit.XYZ, p.moveCamera)...)
+	return append([]theme.Action{p.fitAction()}, orbit.StandardViews(p.camera(), p.directions(), p.moveCamera)...)
 }
 
 // steering makes an action that needs a run under way.
 func (p *panel) steering(action theme.Action, command link.Command) theme.Action {
-	action.Disabled, action.Do = p.run.live() == nil || p.status == nil, func() { p.run.send(command) }
+	action.Disabled, action.Do = p.run.live() == nil || p.status == nil || p.status.Ended != nil || p.origin() == link.Still, func() { p.run.send(command) }
 	return action
 }
 
+// A user's simulation never waits, so there it is only the picture that pauses.
 func (p *panel) pauseAction() theme.Action {
-	if p.status != nil && !p.status.Paused {
-		return p.steering(theme.Action{Name: "Pause", Shortcut: "Space", Icon: iconPause}, link.Command{Paused: new(true)})
+	pause, resume := "Pause", "Resume"
+	if p.origin() == link.Attached {
+		pause, resume = "Hold the picture", "Follow the simulation"
 	}
-	return p.steering(theme.Action{Name: "Resume", Shortcut: "Space", Icon: iconPlay}, link.Command{Paused: new(false)})
+	if p.status != nil && !p.status.Paused {
+		return p.steering(theme.Action{Name: pause, Shortcut: "Space", Icon: iconPause}, link.Command{Paused: new(true)})
+	}
+	return p.steering(theme.Action{Name: resume, Shortcut: "Space", Icon: iconPlay}, link.Command{Paused: new(false)})
 }
 
 func (p *panel) stepAction() theme.Action {
-	return p.steering(theme.Action{Name: "Take one step", Shortcut: ".", Icon: iconStep}, link.Command{Step: true})
+	name := "Take one step"
+	if p.origin() == link.Attached {
+		name = "Fetch the next step"
+	}
+	return p.steering(theme.Action{Name: name, Shortcut: ".", Icon: iconStep}, link.Command{Step: true})
 }
 
 func (p *panel) serialAction() theme.Action {
@@ -85,6 +94,21 @@ func (p *panel) connection() *data.Connection {
 	return c
 }
 
+func (p *panel) simulation() *data.Simulation {
+	s, _ := p.env.Dataset.Data.(*data.Simulation)
+	return s
+}
+
+// attaches reports whether what is shown goes on without the workbench.
+func (p *panel) attaches() bool { return p.connection() != nil || p.simulation() != nil }
+
+func (p *panel) origin() link.Origin {
+	if p.about == nil {
+		return link.Stepped
+	}
+	return p.about.Origin
+}
+
 func (p *panel) ranksToStart() int {
 	if p.lacking != nil {
 		return 1
@@ -96,12 +120,16 @@ func (p *panel) startAction() theme.Action {
 	if c := p.connection(); c != nil {
 		return theme.Action{Name: "Attach", Disabled: p.run.live() != nil || p.run.starting(), Do: func() { p.run.attach(c) }}
 	}
-	return theme.Action{Name: "Start", Do: func() { p.run.simulate(p.ranksToStart(), false) }}
+	action := theme.Action{Name: "Start", Do: func() { p.run.simulate(p.ranksToStart(), false) }}
+	if p.simulation() != nil {
+		action.Name = "Attach"
+	}
+	return action
 }
 
 func (p *panel) stopAction() theme.Action {
 	action := theme.Action{Name: "Stop", Disabled: p.run.live() == nil && !p.run.starting(), Do: p.run.stop}
-	if p.connection() != nil && (p.run.attempt == nil || !p.run.attempt.owned()) {
+	if p.simulation() != nil || p.connection() != nil && (p.run.attempt == nil || !p.run.attempt.owned()) {
 		action.Name = "Detach"
 	}
 	return action
@@ -118,7 +146,7 @@ func (p *panel) restartAction() (action theme.Action, possible bool) {
 	}
 	host, _, _ := net.SplitHostPort(c.Address) // it has been dialled
 	here := net.ParseIP(host).IsLoopback() && p.lacking == nil && len(about.Ranks) <= session.MostRanks
-	return theme.Action{Name: "Restart", Do: func() { p.run.launch(len(about.Ranks), about.Source) }}, here
+	return theme.Action{Name: "Restart", Do: func() { p.run.launch(len(about.Ranks), about.Source, about.Options) }}, here
 }
 
 func (p *panel) saveActions() []theme.Action {
@@ -138,7 +166,7 @@ func (p *panel) saveActions() []theme.Action {
 		}
 	}
 	return []theme.Action{
-		{Name: "Save a snapshot…", Shortcut: "Ctrl+E", Disabled: live == nil || frame == nil,
+		{Name: "Save a snapshot…", Shortcut: "Ctrl+E", Disabled: live == nil || frame == nil || p.origin() != link.Stepped,
 			Do: export("Save a snapshot", []string{".gadget", ".tipsy"}, func(ctx context.Context) (any, error) { return live.Snapshot(ctx) })},
 		{Name: "Save the frame…", Disabled: frame == nil || frame.View.Moving || !frame.Lossless,
 			Do: export("Save the frame", []string{".png"}, func(context.Context) (any, error) { return frame.Picture, nil })},

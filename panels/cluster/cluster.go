@@ -2,6 +2,7 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"runtime"
@@ -27,7 +28,7 @@ import (
 // Kind is the monitor.
 var Kind = panels.Kind{
 	Name: "cluster", Title: "Monitor", Icon: theme.NewIcon(icons.ImageGrain), Shows: []data.Kind{data.KindParticles},
-	Purpose: "The monitor shows and steers a simulation. Open a Tipsy or Gadget snapshot, or a run's connection file.",
+	Purpose: "The monitor shows and steers a simulation. Open a Tipsy or Gadget snapshot, a run's connection file, or your own simulation:NAME.",
 	Mouse:   orbit.Mouse,
 	New:     newPanel,
 }
@@ -37,8 +38,9 @@ type State struct {
 	// Camera is nil while the view stays fitted to the start of the run.
 	Camera *view.Camera `json:"camera,omitempty"`
 	particles.Look
-	Boxes bool `json:"boxes,omitempty"`
-	Tint  bool `json:"tint,omitempty"`
+	Grid  GridState `json:"grid,omitzero"`
+	Boxes bool      `json:"boxes,omitempty"`
+	Tint  bool      `json:"tint,omitempty"`
 	// Alone is one more than the only rank that is shown; 0 shows all.
 	Alone int `json:"alone,omitempty"`
 	// Ranks is how many the Start button launches.
@@ -62,6 +64,7 @@ type panel struct {
 	sidebar  sidebar
 	timeline timeline
 	plots    plots
+	grid     gridControls
 
 	pause, step, fit, measurements theme.Button
 	exports                        theme.Menu
@@ -71,8 +74,8 @@ func newPanel(env *panels.Env) panels.Panel {
 	p := &panel{env: env, run: runOf(env.Dataset), lacking: session.CanLaunch()}
 	p.own = panels.Own(env, func() State { return State{Ranks: min(max(runtime.NumCPU(), 2), 4), Measurements: true} })
 	p.picture.area.Scrolls = true
-	_, remote := env.Dataset.Data.(*data.Connection)
-	if unasked := remote && env.Dataset.Restored; p.run.attempt == nil && !unasked {
+	_, own := env.Dataset.Data.(*data.Particles)
+	if unasked := !own && env.Dataset.Restored; p.run.attempt == nil && !unasked {
 		p.run.begin()
 	}
 	return p
@@ -104,6 +107,12 @@ func (p *panel) Layout(gtx layout.Context) {
 	if !p.env.Bare() && space.Dx() >= gtx.Dp(leastWidth) {
 		side = theme.CutRight(&space, gtx.Dp(sidebarWidth))
 	}
+	if p.frame = p.run.screen.frameOf(p.run.attempt); p.shownGrid() != nil && !p.env.Bare() {
+		controls, size := theme.Measure(narrowed(gtx, space.Dx()), theme.Pad(theme.Gap-2, theme.SmallGap, p.gridRows()))
+		strip := theme.CutBottom(&space, size.Y)
+		theme.Fill(gtx, strip, th.Panel)
+		theme.Place(gtx, strip.Min, controls)
+	}
 	p.layoutPicture(gtx, space)
 	if !side.Empty() {
 		theme.Fill(gtx, side, th.Panel)
@@ -115,6 +124,11 @@ func (p *panel) Layout(gtx layout.Context) {
 	if !status.Empty() {
 		th.Status(gtx, status, p.progressLine(), p.rateLine())
 	}
+}
+
+func narrowed(gtx layout.Context, width int) layout.Context {
+	gtx.Constraints.Min.X, gtx.Constraints.Max.X = min(gtx.Constraints.Min.X, width), width
+	return gtx
 }
 
 func (p *panel) layoutMeasurements(gtx layout.Context, r image.Rectangle) {
@@ -141,14 +155,28 @@ func (p *panel) progressLine() string {
 	if p.status == nil {
 		return ""
 	}
-	parts := []string{
-		format.Count(p.about.Particles) + " particles on " + english.Plural(len(p.about.Ranks), "rank", ""),
-		"step " + format.Count(p.status.Step), "time " + format.Number(p.status.Time),
+	parts := []string{p.contentWords() + " on " + english.Plural(len(p.about.Ranks), "rank", "")}
+	if p.about.Origin != link.Still {
+		parts = append(parts, "step "+format.Count(p.status.Step), "time "+format.Number(p.status.Time))
 	}
-	if p.status.Step > 1 {
+	if p.status.Step > 1 && p.about.Origin == link.Stepped {
 		parts = append(parts, fmt.Sprintf("energy %+.3f%%", 100*p.status.EnergyDrift))
 	}
 	return strings.Join(parts, separator)
+}
+
+func (p *panel) contentWords() string {
+	if grid := cmp.Or(p.shownGrid(), p.about.Grid); grid != nil {
+		return fmt.Sprintf("%d × %d × %d %s", grid.Dims[0], grid.Dims[1], grid.Dims[2], cmp.Or(grid.Name, "voxels"))
+	}
+	count := p.about.Particles
+	if p.about.Origin == link.Attached && p.frame != nil { // they may come and go
+		count = 0
+		for _, load := range p.status.Loads {
+			count += load.Simulated
+		}
+	}
+	return format.Count(count) + " particles"
 }
 
 func (p *panel) rateLine() string {
@@ -162,6 +190,10 @@ func (p *panel) rateLine() string {
 	picture := fmt.Sprintf("%d × %d, %s, %s", size.X, size.Y, kind, format.Bytes(p.frame.Bytes))
 	samples := p.run.attempt.history.samples
 	switch {
+	case p.about.Origin == link.Still || p.status.Ended != nil:
+		return picture
+	case p.status.Paused && p.about.Origin == link.Attached:
+		return "held; the simulation goes on" + separator + picture
 	case p.status.Paused:
 		return "paused" + separator + picture
 	case len(samples) == 0:
@@ -173,7 +205,12 @@ func (p *panel) rateLine() string {
 
 func (p *panel) Tools() layout.Widget {
 	th := p.env.Theme
-	return theme.Spread(theme.Widgets(th.IconButton(&p.pause, p.pauseAction()), th.IconButton(&p.step, p.stepAction())), theme.Blank,
+	var playing []layout.Widget
+	if p.origin() != link.Still {
+		playing = theme.Widgets(th.IconButton(&p.pause, p.pauseAction()), th.IconButton(&p.step, p.stepAction()))
+	}
+	modes, clip := p.gridTools()
+	return theme.Spread(playing, theme.Blank, modes, clip,
 		th.IconButton(&p.fit, p.fitAction()),
 		th.IconButton(&p.measurements, p.measurementsAction()),
 		th.IconMenu(&p.exports, theme.Action{Name: "Save", Icon: theme.IconExport}, p.saveActions()))

@@ -21,6 +21,7 @@ import (
 	"vitrine/engine/data"
 	"vitrine/engine/particles"
 	"vitrine/engine/view"
+	"vitrine/engine/volume"
 	"vitrine/panels/kit/colorbar"
 	"vitrine/panels/kit/orbit"
 	"vitrine/theme"
@@ -61,8 +62,8 @@ func (p *panel) moveCamera(camera view.Camera) {
 func (p *panel) fitAction() theme.Action {
 	return theme.Action{Name: "Fit the view", Shortcut: "F", Icon: theme.IconFit, Disabled: p.frame == nil || len(p.frame.Boxes) == 0, Do: func() {
 		// The first box has the least corner of all, and the last the greatest.
-		lo, hi := p.frame.Boxes[0].Min, p.frame.Boxes[len(p.frame.Boxes)-1].Max
-		p.moveCamera(p.camera().Fit(lo, hi, p.picture.screen.Aspect()))
+		all := data.Box{Min: p.frame.Boxes[0].Min, Max: p.frame.Boxes[len(p.frame.Boxes)-1].Max}.Transform(p.boxesToWorld())
+		p.moveCamera(p.camera().Fit(all.Min, all.Max, p.picture.screen.Aspect()))
 	}}
 }
 
@@ -78,10 +79,7 @@ func (p *panel) layoutPicture(gtx layout.Context, r image.Rectangle) {
 		}
 	}
 	v.area.Add(gtx, r, pointer.CursorDefault, "Simulation viewport")
-	p.frame = nil
-	if shown := p.run.screen.draw(p.env, r); shown != nil && shown.of == p.run.attempt {
-		p.frame = shown.frame
-	}
+	p.run.screen.draw(p.env, r)
 	if p.run.live() != nil {
 		p.ask(gtx)
 	}
@@ -95,6 +93,9 @@ func (p *panel) layoutPicture(gtx layout.Context, r image.Rectangle) {
 	if notice := p.notice(); notice != nil {
 		theme.In(gtx, r, theme.Centre(th.Card(theme.Pad(2*theme.Gap, 2*theme.Gap, theme.Width(320, notice)))))
 	}
+	if p.run.live() != nil && p.status != nil && p.status.Ended != nil {
+		p.layoutFarewell(gtx, r)
+	}
 	th.ContextMenu(gtx, &v.menu, &v.area, slices.Concat([]theme.Action{p.pauseAction(), p.stepAction(), {}}, p.viewActions()))
 }
 
@@ -102,9 +103,10 @@ func (p *panel) layoutPicture(gtx layout.Context, r image.Rectangle) {
 func (p *panel) ask(gtx layout.Context) {
 	const restFree, restHeld = 150 * time.Millisecond, 400 * time.Millisecond
 	v := &p.picture
-	want := link.View{Camera: p.camera(), Size: link.Fit(v.screen.Size()), Look: p.now.Look, Tint: p.now.Tint, Alone: p.alone()}
+	want := link.View{Camera: p.camera(), Size: link.Fit(v.screen.Size()), Look: p.now.Look, Grid: p.gridLook(), Tint: p.now.Tint, Alone: p.alone()}
 	want.Exposure = mgl64.Clamp(want.Exposure, -link.MostExposure, link.MostExposure)
-	if want.Camera != v.wanted.Camera && v.sentTo == p.run.attempt && p.env.Interactive() {
+	dragged := p.env.Theme.Held && want.Grid != v.wanted.Grid
+	if (want.Camera != v.wanted.Camera || dragged) && v.sentTo == p.run.attempt && p.env.Interactive() {
 		v.movedAt = gtx.Now
 	}
 	v.wanted = want
@@ -129,7 +131,7 @@ func (p *panel) answered() bool {
 	if p.frame == nil || p.status == nil || p.frame.View != p.picture.wanted {
 		return false
 	}
-	return !p.status.Paused || p.status.Frames >= p.frame.Number && p.status.Step == p.frame.Step
+	return !p.status.Paused && p.status.Ended == nil || p.status.Frames >= p.frame.Number && p.status.Step == p.frame.Step
 }
 
 func (p *panel) alone() int {
@@ -143,22 +145,29 @@ func (p *panel) layoutOverlays(gtx layout.Context) {
 	th, v, shown := p.env.Theme, &p.picture, p.frame.View
 	for rank, box := range p.frame.Boxes {
 		if p.now.Boxes && (shown.Alone == 0 || shown.Alone == rank+1) {
-			drawBox(gtx, v.screen, shown.Camera, box, rank)
+			drawBox(gtx, v.screen, shown.Camera, box, p.boxesToWorld(), rank)
 		}
 	}
-	if colorMap := shown.Coloring.ColorMap(); colorMap != "" && !shown.Tint {
+	colorMap, span := shown.Coloring.ColorMap(), p.frame.Span
+	title := map[particles.Coloring]string{particles.BySpeed: "speed", particles.ByDensity: "density (log)"}[shown.Coloring]
+	if grid := p.frame.Grid; grid != nil {
+		scene := grid.Scene(shown.Grid)
+		if colorMap, span, title = scene.ColorMap, scene.Window, grid.Name; scene.Mode != volume.Maximum {
+			colorMap = ""
+		}
+	}
+	if colorMap != "" && !shown.Tint {
 		right, top := v.screen.Max.X-gtx.Dp(2*theme.Gap), v.screen.Min.Y+gtx.Dp(theme.BarHeight)
 		bar := image.Rect(right-gtx.Dp(colorbar.Width), top, right, min(top+gtx.Dp(180), v.screen.Max.Y))
-		title := map[particles.Coloring]string{particles.BySpeed: "speed", particles.ByDensity: "density (log)"}[shown.Coloring]
 		th.Label(title).Dim().Size(10).At(gtx, image.Pt((bar.Min.X+bar.Max.X)/2, top), 0.5, 1)
-		v.colorBar.Layout(gtx, th, bar, colorMap, p.frame.Span)
+		v.colorBar.Layout(gtx, th, bar, colorMap, span)
 	}
 	if !p.env.Bare() {
-		v.gizmo.Layout(gtx, th, v.screen, p.camera(), orbit.XYZ, p.moveCamera)
+		v.gizmo.Layout(gtx, th, v.screen, p.camera(), p.directions(), p.moveCamera)
 	}
 }
 
-func drawBox(gtx layout.Context, screen orbit.Screen, camera view.Camera, box data.Box, rank int) {
+func drawBox(gtx layout.Context, screen orbit.Screen, camera view.Camera, box data.Box, toWorld mgl64.Mat4, rank int) {
 	// Each edge is drawn as far as it can be projected, for an eye that is inside the box.
 	const pieces = 16
 	var path clip.Path
@@ -168,7 +177,7 @@ func drawBox(gtx layout.Context, screen orbit.Screen, camera view.Camera, box da
 			if corner&axis != 0 {
 				continue
 			}
-			from, to := box.Corner(corner), box.Corner(corner|axis)
+			from, to := mgl64.TransformCoordinate(box.Corner(corner), toWorld), mgl64.TransformCoordinate(box.Corner(corner|axis), toWorld)
 			var ends []f32.Point
 			for i := range pieces + 1 {
 				if at, ok := screen.Project(camera, from.Add(to.Sub(from).Mul(float64(i)/pieces))); ok {
@@ -184,24 +193,41 @@ func drawBox(gtx layout.Context, screen orbit.Screen, camera view.Camera, box da
 	paint.FillShape(gtx.Ops, theme.Alpha(cluster.RankColor(rank), 0.45), clip.Stroke{Path: path.End(), Width: gtx.Metric.PxPerDp}.Op())
 }
 
+func sentence(err error) string { return strings.ToUpper(err.Error()[:1]) + err.Error()[1:] + "." }
+
+// layoutFarewell says why a user's simulation has gone, above its last state.
+func (p *panel) layoutFarewell(gtx layout.Context, r image.Rectangle) {
+	th := p.env.Theme
+	words := th.Label(sentence(p.status.Ended) + " This is the last step that arrived.").Lines(0).Align(text.Middle)
+	if p.status.Ended.Failed {
+		words = words.Color(th.Danger)
+	}
+	theme.In(gtx, theme.CutTop(&r, gtx.Dp(72)), theme.Centre(th.Card(theme.Pad(theme.Gap, theme.Gap, theme.Width(400, words.Layout)))))
+}
+
 // notice returns what there is to say in place of a live picture, or nil.
 func (p *panel) notice() layout.Widget {
 	th, a := p.env.Theme, p.run.attempt
-	say := func(sentence string) theme.Label { return th.Label(sentence).Lines(0).Align(text.Middle) }
+	say := func(words string) theme.Label { return th.Label(words).Lines(0).Align(text.Middle) }
 	start := th.Primary(&p.picture.start, p.startAction())
 	switch {
 	case a == nil:
 		return theme.Column(theme.Gap, say("Not attached to the "+p.env.Dataset.Data.Summary()+".").Layout, theme.Centre(start))
 	case a.ended == nil && p.frame != nil:
 		return nil
-	case a.ended == nil && p.connection() != nil:
+	case a.ended == nil && a.session == nil && p.simulation() != nil:
+		return say("Waiting for the next step of the " + p.simulation().Summary() + "…").Dim().Layout
+	case a.ended == nil && p.attaches():
 		return say("Attaching…").Dim().Layout
 	case a.ended == nil:
 		return say("Starting the simulation…").Dim().Layout
 	}
-	reason := a.ended.Error()
-	why, steps := say(strings.ToUpper(reason[:1])+reason[1:]+"."), theme.Widgets(start)
-	if errors.Is(a.ended, errStopped) && !a.owned() && p.connection() != nil {
+	reason := a.ended
+	if p.about != nil {
+		reason = p.about.Explain(reason)
+	}
+	why, steps := say(sentence(reason)), theme.Widgets(start)
+	if errors.Is(a.ended, errStopped) && (!a.owned() && p.connection() != nil || p.simulation() != nil) {
 		return theme.Column(theme.Gap, say("Detached. The run goes on.").Layout, theme.Centre(start))
 	}
 	if end, told := errors.AsType[*link.EndError](a.ended); !told || end.Failed {

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -70,6 +71,8 @@ func (r *run) begin() {
 	switch content := r.dataset.Data.(type) {
 	case *data.Connection:
 		r.attach(content)
+	case *data.Simulation:
+		r.simulate(1, false)
 	case *data.Particles:
 		r.simulate(1, content.Model == nil || !r.dataset.Interactive() || r.dataset.Restored)
 	}
@@ -89,21 +92,27 @@ func (r *run) attach(c *data.Connection) {
 	})
 }
 
-// simulate starts the dataset's particles from their beginning.
+// simulate starts the dataset's particles from their beginning, or a renderer of the user's simulation.
 func (r *run) simulate(ranks int, paused bool) {
 	path := r.dataset.Paths[0]
 	if ranks > 1 {
-		r.launch(ranks, path)
+		r.launch(ranks, path, "")
 		return
 	}
 	open := func(context.Context) (*data.Particles, error) { return r.dataset.Data.(*data.Particles), nil }
 	pacing := cluster.Pacing{Paused: paused, CameraFirst: r.dataset.GPU().Info().Software}
 	config := cluster.Config{Start: cluster.Gravity(path, open, nbody.Options{}), Pacing: pacing}
+	if own, ok := r.dataset.Data.(*data.Simulation); ok {
+		if config.Start = cluster.Live(own.Name, cluster.UsualPatience); !r.dataset.Interactive() {
+			config.Start, config.Paused = cluster.Live(own.Name, 0), true
+		}
+	}
 	r.start(func(ctx context.Context) (*session.Session, error) { return session.InProcess(ctx, config) })
 }
 
-func (r *run) launch(ranks int, path string) {
-	r.start(func(ctx context.Context) (*session.Session, error) { return session.Launch(ctx, ranks, "", "--", path) })
+func (r *run) launch(ranks int, path, options string) {
+	args := []string{"--" + session.OptionsFlag + "=" + cmp.Or(options, "{}"), "--", path}
+	r.start(func(ctx context.Context) (*session.Session, error) { return session.Launch(ctx, ranks, "", args...) })
 }
 
 func (r *run) stop() {
@@ -176,7 +185,7 @@ func (r *run) watch(ctx context.Context, a *attempt, s *session.Session) error {
 		}
 		// While frames flow, they bring the measurements along.
 		if status := s.Status(); status != nil && status.Clock != told.Clock {
-			if status.Paused || told.Paused || status.Serial != told.Serial || time.Since(wokeAt) > time.Second {
+			if status.Paused || told.Paused || status.Serial != told.Serial || status.Ended != nil || time.Since(wokeAt) > time.Second {
 				r.dataset.Post(func() {})
 				wokeAt = time.Now()
 			}

@@ -69,8 +69,8 @@ func (s *screen) show(ctx context.Context, one *sheet, frame *link.Frame, of *at
 	return err
 }
 
-// draw shows the latest frame in a part of the panel, and returns it if there is one.
-func (s *screen) draw(env *panels.Env, r image.Rectangle) *sheet {
+// draw shows the latest frame in a part of the panel.
+func (s *screen) draw(env *panels.Env, r image.Rectangle) {
 	for _, one := range s.retired {
 		s.giveBack(one)
 	}
@@ -78,5 +78,12 @@ func (s *screen) draw(env *panels.Env, r image.Rectangle) *sheet {
 		window, target := env.Frame(), s.front.target
 		window.Pictures = append(window.Pictures, host.Picture{Image: host.Image{Texture: target.Color.Name()}, Place: r.Add(env.Origin)})
 	}
-	return s.front
+}
+
+// frameOf returns the frame that draw would show, if it is an attempt's.
+func (s *screen) frameOf(a *attempt) *link.Frame {
+	if s.front == nil || s.front.of != a {
+		return nil
+	}
+	return s.front.frame
 }

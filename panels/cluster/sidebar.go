@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gioui.org/layout"
 	"gioui.org/text"
@@ -13,6 +14,7 @@ import (
 	"vitrine/engine/cluster"
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/cluster/session"
+	"vitrine/engine/insitu/wire"
 	"vitrine/engine/nbody"
 	"vitrine/engine/particles"
 	"vitrine/internal/format"
@@ -28,6 +30,7 @@ type sidebar struct {
 	start, stop, overlap          theme.Button
 	dark, boxes, tint             theme.Button
 	rows                          theme.States[int, theme.Button]
+	parameters                    theme.States[string, parameter]
 
 	// physics is what the sliders show: the user's last word, until the run says something newer than told.
 	physics, told nbody.Physics
@@ -42,8 +45,19 @@ func (p *panel) controls() layout.Widget {
 	}
 	sections := theme.Widgets(section("Run", p.runControls()...))
 	if p.status != nil {
-		sections = append(sections, section("Steering", p.steeringControls()...), section("Picture", p.lookControls()...),
-			section("Particles by rank", theme.Row(th.Checkbox(&s.boxes, p.boxesAction()), th.Checkbox(&s.tint, p.tintAction()))))
+		things := "Particles"
+		switch p.about.Origin {
+		case link.Stepped:
+			sections = append(sections, section("Steering", p.steeringControls()...))
+		case link.Attached:
+			sections = append(sections, section("Steering", p.parameterControls()...))
+		}
+		if p.about.Grid != nil {
+			things = "Voxels"
+		} else {
+			sections = append(sections, section("Picture", p.lookControls()...))
+		}
+		sections = append(sections, section(things+" by rank", theme.Row(th.Checkbox(&s.boxes, p.boxesAction()), th.Checkbox(&s.tint, p.tintAction()))))
 		most := 1
 		for _, load := range p.status.Loads {
 			most = max(most, load.Boxed+load.Borrowed)
@@ -95,6 +109,38 @@ func (p *panel) steeringControls() []layout.Widget {
 		th.Checkbox(&s.overlap, p.serialAction()))
 }
 
+// parameter is the slider of one that a user's simulation has declared.
+type parameter struct {
+	slider theme.Slider
+	// value is the user's last word, until the simulation says something newer than told.
+	value, told float64
+	of          *attempt
+}
+
+func (p *panel) parameterControls() (rows []layout.Widget) {
+	th := p.env.Theme
+	for _, declared := range p.status.Parameters {
+		c := p.sidebar.parameters.Of(declared.Name)
+		if c.of != p.run.attempt || c.told != declared.Value && !th.Held {
+			c.value, c.told, c.of = declared.Value, declared.Value, p.run.attempt
+		}
+		slider := th.Slider(&c.slider, theme.Scale{Label: declared.Name, Min: declared.Min, Max: declared.Max}, c.value, func(to float64) {
+			c.value = min(max(to, declared.Min), declared.Max)
+			p.run.send(link.Command{Set: &wire.Setting{Name: declared.Name, Value: c.value}})
+		})
+		const fitsBeside = 9 // letters
+		if utf8.RuneCountInString(declared.Name) > fitsBeside {
+			rows = append(rows, th.Label(declared.Name).Dim().Layout, slider)
+		} else {
+			rows = append(rows, th.Labelled(declared.Name, nameWidth, slider))
+		}
+	}
+	if len(rows) == 0 {
+		return theme.Widgets(th.Label("The simulation declares no parameters.").Faint().Size(11).Lines(0).Layout)
+	}
+	return rows
+}
+
 func (p *panel) lookControls() []layout.Widget {
 	th, s := p.env.Theme, &p.sidebar
 	coloring := particles.Colorings[max(slices.Index(particles.Colorings, p.now.Coloring), 0)]
@@ -124,8 +170,9 @@ func (p *panel) rankRow(rank int, load link.Load, most int) layout.Widget {
 			}
 		})
 	}}
-	look := theme.Look{Hover: th.Control, Tip: fmt.Sprintf("Click to show its layer alone, or all again.\n%s in its box, %s reaching in, %s simulated\nProcess %d on %s\n%s",
-		format.Count(load.Boxed), format.Count(load.Borrowed), format.Count(load.Simulated), process.PID, process.Host, process.Device)}
+	source := map[link.Origin]string{link.Stepped: "simulated", link.Still: "read", link.Attached: "from the simulation"}[p.about.Origin]
+	look := theme.Look{Hover: th.Control, Tip: fmt.Sprintf("Click to show its layer alone, or all again.\n%s in its box, %s reaching in, %s %s\nProcess %d on %s\n%s",
+		format.Count(load.Boxed), format.Count(load.Borrowed), format.Count(load.Simulated), source, process.PID, process.Host, process.Device)}
 	if alone {
 		look.Rest, look.Hover = th.Hover, th.Hover
 	}

@@ -146,6 +146,15 @@ func describe(dataset data.Dataset, field data.Field) (name, value string) {
 			return "", ""
 		}
 	}
+	if model, ok := dataset.(*data.Particles); ok && model.Model != nil {
+		// A run draws its own sample, as large as suits its device.
+		switch field.Name {
+		case "count":
+			return "Particles", "As many as suit the device; the monitor counts them. Queries see a sample of " + spell(field.Value, "") + "."
+		case "counts", "bbox_min", "bbox_max":
+			return "", ""
+		}
+	}
 	if ms, ok := field.Value.(int64); ok && strings.HasSuffix(field.Name, "_ms") {
 		return wordings[field.Name], time.UnixMilli(ms).UTC().Format(time.DateTime + " UTC")
 	} else if name, ok := wordings[field.Name]; ok {

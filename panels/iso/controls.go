@@ -6,16 +6,14 @@ import (
 	"slices"
 
 	"gioui.org/layout"
-	"gioui.org/unit"
 
-	"vitrine/engine/view"
 	"vitrine/engine/volume"
+	"vitrine/panels/kit/volumes"
 	"vitrine/panels/state"
 	"vitrine/theme"
 )
 
-// nameWidth is that of the names before the controls under the picture.
-const nameWidth unit.Dp = 48
+const nameWidth = volumes.NameWidth
 
 // controls returns the rows under the picture.
 func (p *panel) controls() layout.Widget {
@@ -23,7 +21,7 @@ func (p *panel) controls() layout.Widget {
 	if p.volume.Now.UseRegion {
 		rows = p.regionSliders()
 	}
-	rows = append(append(rows, p.clipRow()), p.frameRows()...)
+	rows = append(append(rows, p.clip.Row(p.env.Theme, p.editedClip())), p.frameRows()...)
 	switch p.now.Mode {
 	case volume.Surfaces:
 		rows = append(rows, p.levelRows()...)
@@ -59,18 +57,30 @@ func (p *panel) windowOf(s State) [2]float64 {
 }
 
 func (p *panel) windowRow() layout.Widget {
-	th, shared := p.env.Theme, p.volume.Now
-	colorMaps := theme.Choices(view.ColorMaps(), shared.ColorMap, p.volume.SetColorMap)
-	return th.Labelled("Window", nameWidth, theme.Spread(nil,
-		th.RangeSlider(&p.window, p.volume.ValueScale("Projection window"), p.windowOf(p.now), func(to [2]float64) {
-			p.own.Change("Set the projection's window", func(s *State) { s.Window = &to })
-		}),
-		th.Select(&p.colorMap, "Projection colour map", shared.ColorMap, colorMaps)))
+	return p.window.Row(p.env.Theme, p.volume.ValueScale(""), p.windowOf(p.now), func(to [2]float64) {
+		p.own.Change("Set the projection's window", func(s *State) { s.Window = &to })
+	}, p.volume.Now.ColorMap, p.volume.SetColorMap)
+}
+
+func (p *panel) transferOf(s State) volume.Transfer {
+	if len(s.Transfer) == 0 {
+		return p.volume.Typical().Presets()[0].Transfer
+	}
+	return s.Transfer
+}
+
+func (p *panel) transferRows() []layout.Widget {
+	return p.transfer.Rows(p.env.Theme, volumes.EditedTransfer{
+		Scale: p.volume.ValueScale("Transfer function"), Presets: p.volume.Typical().Presets(), Stops: p.now.Transfer,
+		Change: func(label string, edit func(volume.Transfer) volume.Transfer) {
+			p.own.Change(label, func(s *State) { s.Transfer = edit(s.Transfer) })
+		},
+	})
 }
 
 type levelControls struct {
 	value, opacity theme.Slider
-	look           colorChooser
+	look           volumes.ColorChooser
 	button         theme.Button
 }
 
@@ -87,7 +97,7 @@ func (p *panel) levelRows() (rows []layout.Widget) {
 		opacity := th.Labelled("Opacity", nameWidth, th.Slider(&c.opacity, theme.Scale{Label: name + " opacity", Max: 1, Step: 0.01}, level.Opacity, func(to float64) {
 			p.editLook(i, "Set an opacity", func(l *Look) { l.Opacity = min(max(to, 0), 1) })
 		}))
-		look := c.look.layout(th, name+" colour", level.Color, opacity, func(to [3]uint8) {
+		look := c.look.Layout(th, name+" colour", level.Color, opacity, func(to [3]uint8) {
 			p.editLook(i, "Choose a colour", func(l *Look) { l.Color = to })
 		})
 		slider := th.Slider(&c.value, p.volume.ValueScale(name), level.Level, func(to float64) { p.setLevel(i, to) })
@@ -138,6 +148,6 @@ func (p *panel) addLevel() {
 		if s.Look.Opacity = min(s.Look.Opacity, seeThrough); len(s.More) > 0 {
 			s.More[len(s.More)-1].Opacity = min(s.More[len(s.More)-1].Opacity, seeThrough)
 		}
-		s.More = append(s.More, Level{last + (top-last)/2, Look{palette[len(levels)].color, 1}})
+		s.More = append(s.More, Level{last + (top-last)/2, Look{volumes.Palette[len(levels)].Color, 1}})
 	})
 }

@@ -46,15 +46,15 @@ type panel struct {
 	gizmo     orbit.Gizmo
 	region    regionControls
 	crosshair crosshair
-	clip      clipControls
+	clip      volumes.ClipControls
 	finishing finishing
-	transfer  transferControls
+	transfer  volumes.TransferEditor
 	levels    [volume.MostLevels]levelControls
 	frames    [2]theme.Slider
-	window    theme.Slider
+	window    volumes.WindowControls
 
-	fit, planes, ruler, exporter           theme.Button
-	modes, colorMap, backends, contextMenu theme.Menu
+	fit, planes, ruler, exporter theme.Button
+	modes, backends, contextMenu theme.Menu
 }
 
 func newPanel(env *panels.Env) panels.Panel {
@@ -198,7 +198,7 @@ func (p *panel) Tools() layout.Widget {
 		th.Select(&p.modes, "Rendering", current, modes),
 		th.IconButton(&p.fit, p.fitAction()),
 		th.IconButton(&p.region.toggle, p.regionAction()),
-		th.IconButton(&p.clip.toggle, p.clipAction()),
+		th.IconButton(&p.clip.Toggle, p.editedClip().Action()),
 		th.IconButton(&p.planes, p.planesAction()),
 		th.IconButton(&p.ruler, p.volume.RulerAction()),
 		p.finishingButton(),
@@ -220,7 +220,7 @@ func (p *panel) Actions() []theme.Action {
 }
 
 func (p *panel) mainActions() []theme.Action {
-	return append([]theme.Action{p.fitAction(), p.regionAction(), p.clipAction(), p.planesAction(), p.volume.RulerAction(), p.exportAction(), {}},
+	return append([]theme.Action{p.fitAction(), p.regionAction(), p.editedClip().Action(), p.planesAction(), p.volume.RulerAction(), p.exportAction(), {}},
 		orbit.StandardViews(p.scene.camera, p.volume.DirectionName, p.moveCamera)...)
 }
 
@@ -246,15 +246,8 @@ func (p *panel) backendActions() []theme.Action {
 }
 
 func (p *panel) modeActions() (actions []theme.Action, current string) {
-	names := [...]string{"Surfaces", "Volume rendering", "Maximum intensity"}
-	for i, mode := range [...]volume.Mode{volume.Surfaces, volume.Direct, volume.Maximum} {
-		if mode == p.now.Mode {
-			current = names[i]
-		}
-		actions = append(actions, theme.Action{Name: names[i], Checked: mode == p.now.Mode, Do: func() {
-			p.finishing.choosingPiece = false
-			p.own.Change("Choose a rendering", func(s *State) { s.Mode = mode })
-		}})
-	}
-	return actions, current
+	return volumes.ModeActions(p.now.Mode, func(mode volume.Mode) {
+		p.finishing.choosingPiece = false
+		p.own.Change("Choose a rendering", func(s *State) { s.Mode = mode })
+	})
 }

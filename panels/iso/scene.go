@@ -31,14 +31,12 @@ func (k surfaceKeys) each() (keys []surfaceKey) {
 	return keys
 }
 
-const mostStops = 16
-
 // scene is all that a picture depends on. What its mode does not show stays zero, and so causes no new picture.
 type scene struct {
 	surface    surfaceKeys
 	colors     [volume.MostLevels]color.NRGBA
 	mode       volume.Mode
-	stops      [mostStops]volume.Stop
+	stops      [volume.MostStops]volume.Stop
 	stopCount  int
 	window     [2]float64
 	colorMap   string

@@ -8,6 +8,7 @@ import (
 
 	"vitrine/engine/view"
 	"vitrine/engine/volume"
+	"vitrine/panels/kit/volumes"
 )
 
 // State is the panel's own part of the workspace.
@@ -47,7 +48,7 @@ type Level struct {
 	Look
 }
 
-func initialState() State { return State{Look: Look{palette[0].color, 1}} }
+func initialState() State { return State{Look: Look{volumes.Palette[0].Color, 1}} }
 
 func (l Look) nrgba() color.NRGBA {
 	return color.NRGBA{R: l.Color[0], G: l.Color[1], B: l.Color[2], A: uint8(math.Round(255 * mgl64.Clamp(l.Opacity, 0, 1)))}

@@ -9,16 +9,13 @@ import (
 	"vitrine/engine/volume"
 )
 
-// MostStops bounds a transfer function.
-const MostStops = 16
-
 // GridLook is what a viewer chooses about the picture of a grid. What is zero follows the values.
 type GridLook struct {
 	Mode     volume.Mode `json:",omitempty"`
 	Level    float64
 	HasLevel bool
 	// The first StopCount stops are the transfer function.
-	Stops     [MostStops]volume.Stop `json:",omitzero"`
+	Stops     [volume.MostStops]volume.Stop `json:",omitzero"`
 	StopCount int
 	Window    [2]float64
 	ColorMap  string
@@ -64,7 +61,7 @@ func (g *Grid) window() [2]float64 {
 // Scene fills in what a look leaves to the values.
 func (g *Grid) Scene(look GridLook) volume.Scene {
 	scene := volume.Scene{
-		Mode: look.Mode, Level: g.DefaultLevel, Clip: look.Clip, Transfer: look.Stops[:min(max(look.StopCount, 0), MostStops)],
+		Mode: look.Mode, Level: g.DefaultLevel, Clip: look.Clip, Transfer: look.Stops[:min(max(look.StopCount, 0), volume.MostStops)],
 		Window: cmp.Or(look.Window, g.window()), ColorMap: cmp.Or(look.ColorMap, view.ColorMaps()[0]),
 	}
 	if look.HasLevel {

@@ -13,7 +13,6 @@ import (
 	"vitrine/engine/view"
 	"vitrine/engine/volume"
 	"vitrine/panels"
-	"vitrine/panels/kit/orbit"
 	"vitrine/panels/state"
 	"vitrine/theme"
 )
@@ -156,20 +155,10 @@ func (v *View) Axes() mgl64.Mat3 { return v.Data.Affine.Mat3().Mul(1 / v.Data.Sp
 
 // ValueScale returns a slider's scale over the volume's values and their histogram.
 func (v *View) ValueScale(label string) theme.Scale {
-	scale := theme.Scale{Label: label, Min: v.GPU.Min, Max: v.GPU.Max, Histogram: make([]float64, len(v.GPU.Histogram))}
-	for i, count := range v.GPU.Histogram {
-		scale.Histogram[i] = float64(count)
-	}
-	return scale
+	return ScaleOf(label, v.GPU.Min, v.GPU.Max, v.GPU.Histogram)
 }
 
 // DirectionName returns what lies toward one end of a world axis: an anatomical letter, or the axis' own name.
 func (v *View) DirectionName(axis int, positive bool) string {
-	switch {
-	case !v.Data.Oriented:
-		return orbit.XYZ(axis, positive)
-	case positive:
-		return "RAS"[axis : axis+1]
-	}
-	return "LPI"[axis : axis+1]
+	return Directions(v.Data.Oriented)(axis, positive)
 }
