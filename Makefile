@@ -2,7 +2,7 @@
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libgl-dev libegl-dev libgles2 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri \
 	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libvulkan-dev libwayland-dev \
 	libtiff-dev libcharls-dev libopenjp2-7-dev libblosc-dev libdeflate0
-TEST_PACKAGES := poppler-utils librsvg2-bin xvfb xdotool mricron-data ffmpeg openmpi-bin
+TEST_PACKAGES := poppler-utils librsvg2-bin xvfb xdotool mricron-data ffmpeg openmpi-bin libopenmpi-dev
 
 # egl keeps X11 out of the engine, and novulkan shortens the build. Plain `go build` works too.
 TAGS := egl,novulkan
@@ -11,16 +11,23 @@ GO_BUILD := go build -tags $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)'
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 PREFIX ?= /usr/local
+LIB := bin
 SHARE = $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build rank run test lint install package clean prerequisites
+.PHONY: build rank library install-library run test lint install package clean prerequisites
 
-build: prerequisites
+build: prerequisites library
 	$(GO_BUILD) -o bin/ ./app/vitrine ./app/vitrine-rank
 
 # For cluster nodes: it installs nothing, and needs only gcc, pkg-config and EGL's headers.
 rank:
 	CGO_CFLAGS="$$(go env CGO_CFLAGS) -DEGL_NO_X11" $(GO_BUILD) -tags $(TAGS),nocodecs -o bin/ ./app/vitrine-rank
+
+# For users' simulations: it installs nothing, and needs only gcc.
+library:
+	go build -buildmode=c-shared -ldflags '-s -w -extldflags -Wl,-soname,libvitrine.so.1' -o "$(LIB)/libvitrine.so.1" ./app/libvitrine
+	rm -f "$(LIB)/libvitrine.so.h"
+	ln -sf libvitrine.so.1 "$(LIB)/libvitrine.so"
 
 run: build
 ifdef DISPLAY
@@ -39,7 +46,7 @@ lint: prerequisites
 	go run $(LINTER) run --build-tags $(TAGS)
 
 # Under sudo it installs what `make` has built, as root may have no Go.
-install: $(if $(SUDO_USER),,build)
+install: $(if $(SUDO_USER),,build) install-library
 	install -Dt "$(DESTDIR)$(PREFIX)/bin" bin/vitrine bin/vitrine-rank
 	install -Dm644 -t "$(SHARE)/applications" assets/package/vitrine.desktop
 	install -Dm644 -t "$(SHARE)/mime/packages" assets/package/vitrine.xml
@@ -52,6 +59,15 @@ install: $(if $(SUDO_USER),,build)
 ifndef DESTDIR
 	-update-mime-database "$(SHARE)/mime" 2>/dev/null
 	-update-desktop-database "$(SHARE)/applications" 2>/dev/null
+endif
+
+install-library: $(if $(SUDO_USER),,library)
+	install -Dm644 -t "$(DESTDIR)$(PREFIX)/lib" "$(LIB)/libvitrine.so.1"
+	ln -sf libvitrine.so.1 "$(DESTDIR)$(PREFIX)/lib/libvitrine.so"
+	install -Dm644 -t "$(DESTDIR)$(PREFIX)/lib/pkgconfig" app/libvitrine/vitrine.pc
+	install -Dm644 -t "$(DESTDIR)$(PREFIX)/include" app/libvitrine/vitrine.h
+ifndef DESTDIR
+	-ldconfig 2>/dev/null
 endif
 
 package:

@@ -51,7 +51,9 @@ func CheckName(name string) error {
 	return nil
 }
 
-func prefix() string { return fmt.Sprintf("@vitrine/%d/", os.Geteuid()) }
+var user = os.Geteuid()
+
+func prefix() string { return fmt.Sprintf("@vitrine/%d/", user) }
 
 func address(name string, member int) *net.UnixAddr {
 	return &net.UnixAddr{Net: "unixpacket", Name: fmt.Sprintf("%s%s/%d", prefix(), name, member)}
@@ -69,7 +71,7 @@ func withDescriptor(conn *net.UnixConn, use func(descriptor int) error) (err err
 func checkPeer(conn *net.UnixConn) error {
 	return withDescriptor(conn, func(descriptor int) error {
 		peer, err := unix.GetsockoptUcred(descriptor, unix.SOL_SOCKET, unix.SO_PEERCRED)
-		if err == nil && int(peer.Uid) != os.Geteuid() {
+		if err == nil && int(peer.Uid) != user {
 			return fmt.Errorf("the process that answers belongs to user %d", peer.Uid)
 		}
 		return err
