@@ -140,6 +140,7 @@ func (p *gridPiece) Draw(ctx context.Context, dev *engine.Device, v link.View, i
 	scene, desc := p.grid.Scene(v.Grid), engine.TargetDesc{Width: v.Size.X, Height: v.Size.Y, Format: engine.RGBA16}
 	scene.Camera, scene.Region, scene.Background = v.Camera, &p.bricks.Boxes[p.rank], color.Transparent
 	scene.ColorMap, scene.Coarse = "grey", v.Moving && dev.Info.Software // the greatest is coloured once it is known
+	scene.EachLit = !v.Moving
 	cast := c.renderer.RayCast
 	if scene.Mode == volume.Surfaces {
 		cast, desc.Format = c.renderer.CastHits, engine.RG32F

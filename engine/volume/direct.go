@@ -61,6 +61,9 @@ func (r *Renderer) gather(ctx context.Context, target *engine.Target, volume *Vo
 		}
 		window = r.transfer.stops.span()
 	}
+	if scene.EachLit {
+		defines["EACH_LIT"] = 1
+	}
 	if target == r.pickHit {
 		defines["PICK"] = 1
 	}

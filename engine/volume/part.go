@@ -14,7 +14,7 @@ import (
 // A part draws as the whole does if it starts at a multiple of PartAlignment, and reaches PartMargin voxels past the region drawn.
 const (
 	PartAlignment = blockSize
-	PartMargin    = 2
+	PartMargin    = 3
 )
 
 // UploadPart sends a box of a volume of which only the shape and the geometry are at hand. The box starts at the voxel first.

@@ -32,6 +32,8 @@ type Scene struct {
 	Transfer Transfer   // for the Direct mode
 	Window   [2]float64 // for the Maximum mode
 	Coarse   bool       // in those two, take fewer samples
+	// EachLit lights every sample of the Direct mode, not 16 places a ray. It is slower, and regions then stack exactly.
+	EachLit  bool
 	ColorMap string
 	Planes   *Planes
 }

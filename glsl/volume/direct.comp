@@ -10,7 +10,11 @@ uniform mat3 gradientToEye;
 uniform vec4 background;
 uniform float stride; // in voxels
 
+#ifdef EACH_LIT
+const float opaque = 0.998;
+#else
 const float opaque = 0.98;
+#endif
 const vec2 evenLight = vec2(0.85, 0);
 const vec3 key = normalize(vec3(-0.4, 0.5, 0.77));
 
@@ -58,7 +62,7 @@ void note(float strength, float number) {
 }
 
 // gather takes the next four samples, or those that are left. Their reads overlap in time.
-void gather(vec3 origin, vec3 pace, float number, float count, float thickness) {
+void gather(vec3 origin, vec3 pace, float number, float count, float thickness, vec3 toEye) {
     vec4 along;
     for (int i = 0; i < 4; i++) {
         float raw = smoothRaw(origin + (number + i) * pace);
@@ -71,11 +75,19 @@ void gather(vec3 origin, vec3 pace, float number, float count, float thickness) 
     for (int i = 0; i < 4; i++) {
         vec4 matter = texelFetch(transfer, ivec2(clamp(along[i], 0.0, 1.0) * (ENTRIES - 1) + 0.5, 0), 0);
         float strength = step(0.0, along[i]) * (1.0 - exp(-matter.a * thickness)) * (1.0 - gathered.a);
+#ifdef EACH_LIT
+        if (strength > 0.0) {
+            // One place alone would beat with the grain, and draw rings.
+            vec2 light = 0.5 * (lightAt(origin + (number + i - 0.25) * pace, toEye) + lightAt(origin + (number + i + 0.25) * pace, toEye));
+            matter.rgb = min(matter.rgb * light.x + light.y, 1.0);
+        }
+#else
         float perOpacity = 1.0 / max(strength, 1e-6);
         for (int j = 0; j < 4; j++) {
             vec4 ahead = thresholds[j] - gathered.a;
             passedAt[j] = mix(passedAt[j], number + i - 0.5 + min(ahead * perOpacity, 1.0), greaterThanEqual(ahead, vec4(0)));
         }
+#endif
         gathered += strength * vec4(matter.rgb, 1);
         note(strength, number + i);
     }
@@ -112,14 +124,16 @@ vec4 paint(ivec2 pixel) {
             vec3 exits = vec3(block * BLOCK) * perAxis + exitBias;
             exit = mix(min(max(ceil(min(exits.x, min(exits.y, exits.z))), number + 1.0), count), number, matters(block));
         } while (exit > number);
-        gather(origin, pace, number, count, thickness);
+        gather(origin, pace, number, count, thickness, -normalize(ray.inEye));
     }
 #if defined(PICK)
     return vec4(strongestAt < 0.0 ? 0.0 : (first + phase + strongestAt) * spacing);
 #elif defined(MAXIMUM)
     return mix(behind, mapped(strongest), min(strongest * 16.0, 1.0)); // the darkest fade into the background
 #else
+#ifndef EACH_LIT
     gathered.rgb = lit(origin, pace, -normalize(ray.inEye));
+#endif
     gathered /= gathered.a < opaque ? 1.0 : gathered.a;
     return gathered + (1.0 - gathered.a) * behind;
 #endif

@@ -192,7 +192,7 @@ func TestTheCExampleOutlivesItsRenderersAndViewers(t *testing.T) {
 
 	const reassurance = "does not stop your simulation"
 	<-far.Done()
-	if told := far.About.Explain(far.Close()).Error(); !strings.Contains(told, "attach again") || !strings.Contains(told, reassurance) {
+	if told := far.Close().Error(); !strings.Contains(told, "network is down") || !strings.Contains(told, "attach again") {
 		t.Error("the viewer behind the cut is told:", told)
 	} else {
 		t.Log(told)

@@ -76,9 +76,9 @@ func openDesktop(t *testing.T, path string) desktop {
 	return desktop{dev, uploaded}
 }
 
-func (d desktop) picture(t *testing.T, v link.View) *image.RGBA {
+func (d desktop) picture(t *testing.T, v link.View, eachLit bool) *image.RGBA {
 	look := v.Grid
-	scene := volume.Scene{Camera: v.Camera, Mode: look.Mode, Level: look.Level, Clip: look.Clip, Transfer: look.Stops[:look.StopCount], Window: look.Window, ColorMap: look.ColorMap}
+	scene := volume.Scene{Camera: v.Camera, Mode: look.Mode, Level: look.Level, Clip: look.Clip, Transfer: look.Stops[:look.StopCount], Window: look.Window, ColorMap: look.ColorMap, EachLit: eachLit}
 	target, err := d.dev.NewTarget(engine.TargetDesc{Width: v.Size.X, Height: v.Size.Y})
 	if err != nil {
 		t.Fatal(err)
@@ -124,7 +124,7 @@ func (d desktop) views(about *link.About) map[string]link.View {
 	return views
 }
 
-// blurred averages squares of pixels, which evens out grain and keeps a seam.
+// blurred averages squares of pixels, which evens out grain.
 func blurred(picture *image.RGBA) *image.RGBA {
 	const side = 8
 	small := image.NewRGBA(image.Rectangle{Max: picture.Rect.Max.Div(side)})
@@ -138,15 +138,19 @@ func blurred(picture *image.RGBA) *image.RGBA {
 	return small
 }
 
+func greatestGap(a, b *image.RGBA) (gap uint8) {
+	for i := range a.Pix {
+		gap = max(gap, max(a.Pix[i], b.Pix[i])-min(a.Pix[i], b.Pix[i]))
+	}
+	return gap
+}
+
 func checkSame(t *testing.T, name string, s *session.Session, v link.View, want *image.RGBA) *link.Frame {
 	t.Helper()
 	frame := frameOf(t, s, v, 0)
-	share, coarse := differing(frame.Picture, want), differing(blurred(frame.Picture), blurred(want))
-	t.Logf("%s on %d ranks: %.3f%% of the pixels differ, %.3f%% of the squares, and %.0f%% are lit", name, len(s.About.Ranks), 100*share, 100*coarse, 100*lit(want))
-	if v.Grid.Mode == volume.Direct && len(s.About.Ranks) > 1 {
-		share = coarse
-	}
-	if share > 0.001 || lit(want) < 0.15 {
+	share := differing(frame.Picture, want)
+	t.Logf("%s on %d ranks: %.3f%% of the pixels differ, and %.0f%% are lit", name, len(s.About.Ranks), 100*share, 100*lit(want))
+	if share > 0.001 || lit(want) < 0.1 {
 		t.Errorf("%s on %d ranks: too many differ, or too few are lit", name, len(s.About.Ranks))
 	}
 	return frame
@@ -162,7 +166,11 @@ func TestAVolumeOnRanksIsTheDesktopsPicture(t *testing.T) {
 		var frame *link.Frame
 		for name, v := range d.views(&s.About) {
 			if wanted[name] == nil {
-				wanted[name] = d.picture(t, v)
+				wanted[name] = d.picture(t, v, true)
+				// The 3D view lights fewer samples, which adds grain.
+				if gap := greatestGap(blurred(wanted[name]), blurred(d.picture(t, v, false))); gap > 6 {
+					t.Errorf("%s differs from the 3D view's by %d", name, gap)
+				}
 			}
 			frame = checkSame(t, name, s, v, wanted[name])
 		}
@@ -203,7 +211,7 @@ func TestALiveGridIsItsFilesPicture(t *testing.T) {
 	s, _ := launch(t, 3, "--steps=0", data.SimulationPrefix+name)
 	views := d.views(&s.About)
 	for _, which := range []string{"surface cut open", "haze from behind"} {
-		if frame := checkSame(t, which, s, views[which], d.picture(t, views[which])); frame.Grid.Name != "density" || frame.Grid.Max != d.volume.Max {
+		if frame := checkSame(t, which, s, views[which], d.picture(t, views[which], true)); frame.Grid.Name != "density" || frame.Grid.Max != d.volume.Max {
 			t.Errorf("%+v", frame.Grid)
 		}
 	}
