@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"os"
 	"runtime"
 	"time"
 	"unsafe"
@@ -52,14 +53,20 @@ func (c *Comm) Dup() *Comm {
 	return c.lib.comm(made).delegate(c.layout)
 }
 
-// Finalize leaves the job. All ranks call it on what Init returned.
+// Finalize leaves the job. All ranks call it on what Init returned, as the last thing before they end with success.
 func (c *Comm) Finalize() {
-	if c.lib != nil {
-		for _, kind := range c.lib.types.Range { // or MPICH warns of a leak
-			c.lib.call("MPI_Type_free", uintptr(unsafe.Pointer(new(kind.(handle)))))
-		}
-		c.lib.call("MPI_Finalize")
+	if c.lib == nil {
+		return
 	}
+	for _, kind := range c.lib.types.Range { // or MPICH warns of a leak
+		c.lib.call("MPI_Type_free", uintptr(unsafe.Pointer(new(kind.(handle)))))
+	}
+	// Over TCP, MPICH 4.0 can hang here for good, and a batch job would use up its time. It does so less after a quiet moment.
+	if c.Meet(); c.lib.constants == mpich && c.layout.seats < c.size {
+		time.Sleep(200 * time.Millisecond)
+	}
+	defer time.AfterFunc(inquest, func() { os.Exit(0) }).Stop()
+	c.lib.call("MPI_Finalize")
 }
 
 // Meet waits for all ranks, mostly asleep. MPI's blocking calls spin, so it goes ahead of those that ranks reach at different times.
@@ -122,10 +129,9 @@ func (c *Comm) Collect(room []byte) bool {
 	}
 	var found int32
 	for range 2 { // the first probe may only move the message in
-		c.lib.call("MPI_Iprobe", c.lib.anySource, 0, c.handle, uintptr(unsafe.Pointer(&found)), c.lib.noStatus)
-		if found != 0 {
-			c.lib.call("MPI_Recv", uintptr(start(room)), uintptr(len(room)), c.lib.byteType, c.lib.anySource, 0, c.handle, c.lib.noStatus)
-			return true
+		// It goes on past errors, to hear who is left.
+		if c.lib.try("MPI_Iprobe", c.lib.anySource, 0, c.handle, uintptr(unsafe.Pointer(&found)), c.lib.noStatus) == 0 && found != 0 {
+			return c.lib.try("MPI_Recv", uintptr(start(room)), uintptr(len(room)), c.lib.byteType, c.lib.anySource, 0, c.handle, c.lib.noStatus) == 0
 		}
 	}
 	return false

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -80,6 +81,6 @@ func Shield() error {
 		return err
 	}
 	// Signals go to the whole process group, so the shell has only to outlast them.
-	const script = `trap : INT TERM; "$@"; status=$?; [ $status -le 128 ] || sleep 10; exit $status`
+	script := fmt.Sprintf(`trap : INT TERM; "$@"; status=$?; [ $status -le 128 ] || sleep %.0f; exit $status`, inquest.Seconds())
 	return syscall.Exec("/bin/sh", append([]string{"sh", "-c", script, "sh", self}, os.Args[1:]...), append(os.Environ(), shielded+"=1"))
 }

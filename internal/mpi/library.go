@@ -1,14 +1,17 @@
 // Package mpi binds the few MPI calls that Vitrine needs. It opens Open MPI or MPICH at run time,
-// so programs build and run without either. MPI's own errors end the job, as is its default.
+// so programs build and run without either. An error of MPI's ends the process.
 package mpi
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"sync"
+	"time"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -19,12 +22,12 @@ type handle = uintptr
 
 // constants are what the two binary interfaces disagree on.
 type constants struct {
-	world, byteType, uint32Type, sum, noInfo handle
-	inPlace, anySource, noStatus, shared     uintptr
+	world, byteType, uint32Type, sum, noInfo, errorsReturn handle
+	inPlace, anySource, noStatus, shared                   uintptr
 }
 
 var mpich = constants{
-	world: 0x44000000, byteType: 0x4c00010d, uint32Type: 0x4c00043d, sum: 0x58000003, noInfo: 0x1c000000,
+	world: 0x44000000, byteType: 0x4c00010d, uint32Type: 0x4c00043d, sum: 0x58000003, noInfo: 0x1c000000, errorsReturn: 0x54000001,
 	inPlace: ^uintptr(0), anySource: ^uintptr(1), noStatus: 1, shared: 1,
 }
 
@@ -78,6 +81,7 @@ func join(size int, names []string) (*Comm, error) {
 	if provided < threadMultiple {
 		return nil, errors.New("this MPI was built without MPI_THREAD_MULTIPLE, which the overlapping stages need")
 	}
+	lib.call("MPI_Comm_set_errhandler", lib.world, lib.errorsReturn)
 	world := lib.comm(lib.world)
 	if world.size != size {
 		return nil, fmt.Errorf("the launcher started %d ranks but MPI sees %d, so the library is not the launcher's; name the right one in %s",
@@ -103,7 +107,8 @@ func open(names []string) (lib *library, err error) {
 	if world, err := purego.Dlsym(lib.file, "ompi_mpi_comm_world"); err == nil {
 		lib.constants = constants{
 			world: world, byteType: lib.symbol("ompi_mpi_byte"), uint32Type: lib.symbol("ompi_mpi_uint32_t"),
-			sum: lib.symbol("ompi_mpi_op_sum"), noInfo: lib.symbol("ompi_mpi_info_null"), inPlace: 1, anySource: ^uintptr(0),
+			sum: lib.symbol("ompi_mpi_op_sum"), noInfo: lib.symbol("ompi_mpi_info_null"), errorsReturn: lib.symbol("ompi_mpi_errors_return"),
+			inPlace: 1, anySource: ^uintptr(0),
 		}
 	}
 	return lib, nil
@@ -121,9 +126,26 @@ func (l *library) symbol(name string) uintptr {
 	return address
 }
 
+// inquest is how long a job is kept going after a rank has died, so that the others can say which.
+const inquest = 10 * time.Second
+
+// call does not return from an error. That mostly comes of another rank's death, so it is in no hurry to report its own.
+//
 //go:uintptrescapes
 func (l *library) call(name string, args ...uintptr) {
-	purego.SyscallN(l.symbol(name), args...)
+	if code := l.try(name, args...); code != 0 {
+		time.Sleep(inquest)
+		text, length := make([]byte, 4096), int32(0)
+		l.try("MPI_Error_string", uintptr(code), uintptr(start(text)), uintptr(unsafe.Pointer(&length)))
+		fmt.Fprintf(os.Stderr, "%s: %s failed: %s\n", filepath.Base(os.Args[0]), name, bytes.Join(bytes.Fields(text[:length]), []byte(" ")))
+		os.Exit(1)
+	}
+}
+
+//go:uintptrescapes
+func (l *library) try(name string, args ...uintptr) int32 {
+	code, _, _ := purego.SyscallN(l.symbol(name), args...)
+	return int32(code)
 }
 
 func (l *library) comm(h handle) *Comm {
