@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"image"
 	"image/png"
 	"math"
@@ -10,7 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"vitrine/app/apptest"
 	"vitrine/app/rank/ranktest"
+	"vitrine/engine/insitu"
+	"vitrine/engine/insitu/insitutest"
 )
 
 func TestClusterWritesTheLastFrame(t *testing.T) {
@@ -60,13 +65,50 @@ func TestClusterSavesASnapshotThatGoesOn(t *testing.T) {
 }
 
 func TestTheRankProgramNeedsNoWindowSystemOrDatabase(t *testing.T) {
-	packages, err := exec.CommandContext(t.Context(), "go", "list", "-tags", "egl", "-deps", "vitrine/app/vitrine-rank").Output()
+	packages, err := exec.CommandContext(t.Context(), "go", "list", "-tags", "egl,nocodecs", "-deps", "vitrine/app/vitrine-rank").Output()
 	if err != nil || !strings.Contains(string(packages), "vitrine/engine/cluster") {
 		t.Fatal(err)
 	}
-	for _, unwanted := range []string{"glfw", "gioui", "duckdb"} {
+	for _, unwanted := range []string{"glfw", "gioui", "duckdb", "codecs"} {
 		if strings.Contains(string(packages), unwanted) {
 			t.Error("it imports", unwanted)
+		}
+	}
+}
+
+func TestClusterDrawsAVolumeAndAUsersSimulation(t *testing.T) {
+	t.Setenv("VITRINE_MPIRUN", "no-such-launcher")
+	name, out := insitutest.Name(), filepath.Join(t.TempDir(), "out.png")
+	insitutest.Run(t, name, 1, func(_ int, s *insitu.Simulation) func(int) error {
+		rate, dims := 1.0, [3]int{2, 2, 2}
+		if err := s.Declare("rate", &rate, 0, 4); err != nil {
+			t.Fatal(err)
+		}
+		return func(step int) error {
+			block := insitu.Block{Dims: dims, Values: insitu.Values([]uint8{0, 1, 2, 3, 4, 5, 6, 7})}
+			return errors.Join(s.Steer(nil), s.PublishGrid(step, 0, insitu.Grid{Dims: dims, Blocks: []insitu.Block{block}}))
+		}
+	})
+	live := "simulation:" + name
+	if got := vitrineJSON(t, "cluster", live, "--set", "rate=2.5", "--frames", "20", "--size", "16x16"); fmt.Sprint(got["dims"], got["parameters"]) != "[2 2 2] map[rate:2.5]" {
+		t.Error(got)
+	}
+	ball, pictures := filepath.Join(t.TempDir(), "ball.nii"), map[string]bool{}
+	apptest.WriteBall(t, ball, 16)
+	for _, flag := range []string{"--mode=surface", "--mode=volume", "--mode=maximum", "--level=1e9", "--spacing=1,1,3"} {
+		got := vitrineJSON(t, "cluster", ball, flag, "--frames", "2", "--size", "48x48", "-o", out)
+		picture, _ := os.ReadFile(out)
+		if pictures[string(picture)] || got["frames"] != 2.0 || got["steps"] != nil {
+			t.Error(flag, "made no picture of its own:", got)
+		}
+		pictures[string(picture)] = true
+	}
+	for args, says := range map[string]string{
+		live + " --set rate=5": `"rate" from 0 to 4`, live + "x --wait 0": "no simulation", live + " --set rate": "viscosity=0.01",
+		ball + " -o " + out + ".tipsy": "write a .png", ball + " --mode x": "surface, volume or maximum", "--particles 100 --level 1": "for volumes",
+	} {
+		if _, stderr, status := vitrine(t, strings.Fields("cluster "+args)...); status == 0 || !strings.Contains(stderr, says) {
+			t.Errorf("%s: status %d, %s", args, status, stderr)
 		}
 	}
 }

@@ -101,16 +101,23 @@ func blank(voxels int, typ data.SampleType) []byte {
 	return samples
 }
 
-// thicken returns the shape that is drawn: one layer becomes two, a voxel apart.
+// flatLayers stand for a single one, so that no ray steps over it.
+const flatLayers = 4
+
+// thicken returns the shape that is drawn: one layer becomes several, which are a voxel thick together.
 func thicken(whole data.Volume, blocks []block) (data.Volume, []block) {
 	for axis, length := range whole.Dims {
 		if length > 1 {
 			continue
 		}
-		whole.Dims[axis] = 2
+		spacing := whole.Spacing
+		spacing[axis] = min(spacing[axis], spacing[(axis+1)%3], spacing[(axis+2)%3]) / (flatLayers - 1)
+		whole.SetSpacing(spacing)
+		whole.Dims[axis] = flatLayers
 		for _, twin := range slices.Clone(blocks) {
-			twin.First[axis]++
-			blocks = append(blocks, twin)
+			for twin.First[axis] = 1; twin.First[axis] < flatLayers; twin.First[axis]++ {
+				blocks = append(blocks, twin)
+			}
 		}
 	}
 	return whole, blocks

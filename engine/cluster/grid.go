@@ -32,11 +32,12 @@ type gridPiece struct {
 
 func newGridPiece(whole data.Volume, blocks []block) *gridPiece {
 	whole.Samples = nil
-	p := &gridPiece{grid: link.Grid{Dims: whole.Dims, Affine: whole.Affine, Oriented: whole.Oriented}}
+	p := &gridPiece{grid: link.Grid{Dims: whole.Dims, Oriented: whole.Oriented}}
 	for _, b := range blocks {
 		p.load.Simulated += b.voxels()
 	}
 	p.whole, p.blocks = thicken(whole, blocks)
+	p.grid.Affine = p.whole.Affine
 	return p
 }
 
@@ -51,8 +52,9 @@ func (p *gridPiece) Partition(comm *mpi.Comm) Piece {
 	if p.brick == nil {
 		p.brick, p.blocks = new(gatherBrick(comm, p.blocks, p.bricks, p.whole.Type)), nil
 	}
-	p.load.Boxed = p.bricks.own(p.rank).voxels()
-	p.load.Borrowed = p.brick.voxels() - p.load.Boxed
+	stated := extent{Dims: p.grid.Dims}
+	p.load.Boxed = p.bricks.own(p.rank).within(stated).voxels()
+	p.load.Borrowed = p.brick.within(stated).voxels() - p.load.Boxed
 	p.grid.Outline = p.outline(comm)
 	return p
 }
@@ -139,8 +141,9 @@ func (p *gridPiece) Draw(ctx context.Context, dev *engine.Device, v link.View, i
 
 	scene, desc := p.grid.Scene(v.Grid), engine.TargetDesc{Width: v.Size.X, Height: v.Size.Y, Format: engine.RGBA16}
 	scene.Camera, scene.Region, scene.Background = v.Camera, &p.bricks.Boxes[p.rank], color.Transparent
-	scene.ColorMap, scene.Coarse = "grey", v.Moving && dev.Info.Software // the greatest is coloured once it is known
-	scene.EachLit = !v.Moving
+	scene.ColorMap = "grey" // the greatest is coloured once it is known
+	scene.EachLit = !v.Moving && !v.Grid.Fleeting
+	scene.Coarse = !scene.EachLit && dev.Info.Software
 	cast := c.renderer.RayCast
 	if scene.Mode == volume.Surfaces {
 		cast, desc.Format = c.renderer.CastHits, engine.RG32F

@@ -69,6 +69,9 @@ func OutlineOf(least, greatest float64, answers []float64) Outline {
 		}
 	}
 	v.chooseDefaults(answers)
+	if 0*v.DefaultLevel+0*v.DefaultWindow[0]+0*v.DefaultWindow[1] != 0 { // a simulation that diverges overflows the sums
+		v.DefaultLevel, v.DefaultWindow = least/2+greatest/2, [2]float64{least, greatest}
+	}
 	return Outline{v.Min, v.Max, v.Histogram, v.DefaultLevel, v.DefaultWindow, v.hounsfield}
 }
 

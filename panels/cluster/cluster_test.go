@@ -41,8 +41,8 @@ func await(u *apptest.User, text string) {
 }
 
 func step(u *apptest.User) (n int) {
-	if found := regexp.MustCompile(`· +step (\d+)`).FindStringSubmatch(strings.Join(u.Texts(), "\n")); found != nil {
-		n, _ = strconv.Atoi(found[1])
+	if found := regexp.MustCompile(`· +step ([\d,]+)`).FindStringSubmatch(strings.Join(u.Texts(), "\n")); found != nil {
+		n, _ = strconv.Atoi(strings.ReplaceAll(found[1], ",", ""))
 	}
 	return n
 }

@@ -60,6 +60,7 @@ func (p *panel) gridLook() (look link.GridLook) {
 	}
 	s := p.now.Grid
 	look = link.GridLook{Mode: *cmp.Or(s.Mode, new(p.about.Grid.Mode())), Window: s.Window, ColorMap: s.ColorMap, Clip: s.Clip}
+	look.Fleeting = p.about.Ranks[0].Software && p.status != nil && !p.status.Paused && p.status.Ended == nil
 	if look.StopCount = copy(look.Stops[:], s.Transfer); s.Level != nil {
 		look.Level, look.HasLevel = *s.Level, true
 	}

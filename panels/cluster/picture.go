@@ -193,7 +193,13 @@ func drawBox(gtx layout.Context, screen orbit.Screen, camera view.Camera, box da
 	paint.FillShape(gtx.Ops, theme.Alpha(cluster.RankColor(rank), 0.45), clip.Stroke{Path: path.End(), Width: gtx.Metric.PxPerDp}.Op())
 }
 
-func sentence(err error) string { return strings.ToUpper(err.Error()[:1]) + err.Error()[1:] + "." }
+func sentence(err error) string {
+	words := err.Error() + "."
+	if strings.HasPrefix(words, data.SimulationPrefix) {
+		return words
+	}
+	return strings.ToUpper(words[:1]) + words[1:]
+}
 
 // layoutFarewell says why a user's simulation has gone, above its last state.
 func (p *panel) layoutFarewell(gtx layout.Context, r image.Rectangle) {

@@ -86,6 +86,9 @@ func (p *panel) runControls() []layout.Widget {
 		p.own.Change("Choose the ranks", func(s *State) { s.Ranks = int(min(max(to, 1), session.MostRanks)) })
 		p.now = p.own.Get()
 	})
+	if p.simulation() != nil {
+		return theme.Widgets(th.Labelled("Ranks", nameWidth, theme.Row(ranks)), theme.Row(start, stop))
+	}
 	return theme.Widgets(th.Labelled("Ranks", nameWidth, theme.Spread(theme.Widgets(ranks), theme.Blank, start, stop)))
 }
 

@@ -20,13 +20,15 @@ type GridLook struct {
 	Window    [2]float64
 	ColorMap  string
 	Clip      volume.Plane `json:",omitzero"`
+	// Fleeting asks for the shortcuts of a moving view at full size, as the next state will soon replace the picture.
+	Fleeting bool `json:",omitempty"`
 }
 
 // Grid describes a volume, or one state of a simulation's grid.
 type Grid struct {
 	Name     string // of the quantity, if it has one
 	Dims     [3]int
-	Affine   mgl64.Mat4
+	Affine   mgl64.Mat4 // from a caption's boxes to the world
 	Oriented bool
 	// Simulated says that the values are no scan's.
 	Simulated bool
@@ -38,14 +40,14 @@ func (g *Grid) Flat() bool { return min(g.Dims[0], g.Dims[1], g.Dims[2]) == 1 }
 
 // Presets lists transfer functions. The first holds until another is chosen.
 func (g *Grid) Presets() []volume.Preset {
-	const stops, densest = 6, 0.25
-	glow, colors, window := volume.Preset{Name: "Glow"}, view.ColorMap("ember"), g.window()
-	for i := range stops {
-		along := float64(i) / (stops - 1)
-		c := colors[60+int(195*along)]
-		glow.Transfer = append(glow.Transfer, volume.Stop{
-			Value: window[0] + along*(window[1]-window[0]), Color: [3]uint8{c.R, c.G, c.B}, Opacity: densest * along * along,
-		})
+	glow, colors := volume.Preset{Name: "Glow"}, view.ColorMap("ember")
+	below, above := max(g.DefaultLevel-g.DefaultWindow[0], 0), max(g.DefaultWindow[1]-g.DefaultLevel, 0)
+	for _, stop := range []struct {
+		beyond, opacity float64 // beyond the default level, as a part of the way to the window's end
+		color           int
+	}{{-0.8, 0, 80}, {-0.4, 0.03, 125}, {0, 0.12, 175}, {0.5, 0.3, 220}, {1, 0.5, 255}} {
+		value, c := g.DefaultLevel+min(stop.beyond, 0)*below+max(stop.beyond, 0)*above, colors[stop.color]
+		glow.Transfer = append(glow.Transfer, volume.Stop{Value: value, Color: [3]uint8{c.R, c.G, c.B}, Opacity: stop.opacity})
 	}
 	others := g.Outline.Presets()
 	if g.Simulated {

@@ -129,6 +129,42 @@ func TestLiveParticlesLookAlikeOnAnyRanks(t *testing.T) {
 	})
 }
 
+func TestASimulationThatDivergesOrChangesShapeGoesOnShowing(t *testing.T) {
+	extremes := []float64{0, 1, math.NaN(), math.Inf(1), math.Inf(-1), math.MaxFloat64, -math.MaxFloat64, 3e38, 1e-40, 5e-324}
+	for _, grid := range []bool{true, false} {
+		name, random := insitutest.Name(), rand.New(rand.NewPCG(1, 2))
+		insitutest.Run(t, name, 1, func(_ int, s *insitu.Simulation) func(int) error {
+			return func(step int) error {
+				if !s.Wanted(step) {
+					return nil
+				}
+				dims := [3]int{2 + random.IntN(9), 2 + random.IntN(9), 1 + random.IntN(4)}
+				values := make([]float64, dims[0]*dims[1]*dims[2])
+				pair := [2]float64{extremes[random.IntN(len(extremes))], extremes[random.IntN(len(extremes))]}
+				for i := range values {
+					values[i] = pair[random.IntN(2)] * (1 - 0.5*float64(random.IntN(2)))
+				}
+				all := insitu.Values(values)
+				if grid {
+					return s.PublishGrid(step, 0, insitu.Grid{Dims: dims, Blocks: []insitu.Block{{Dims: dims, Values: all}}})
+				}
+				return s.PublishParticles(step, 0, insitu.Particles{Count: random.IntN(len(values)), X: all, Y: all, VX: all, Mass: all})
+			}
+		})
+		s, err := follow(t, name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		v, step := small(s), 0
+		for i := range 60 {
+			v.Grid.Mode = []volume.Mode{volume.Surfaces, volume.Direct, volume.Maximum}[i%3]
+			if step = frameOf(t, s, v, step+1).Step; s.Status().Ended != nil {
+				t.Fatal(s.Status().Ended)
+			}
+		}
+	}
+}
+
 func TestAHundredRenderersLeakNothing(t *testing.T) {
 	var copied, reached atomic.Int64
 	name := insitutest.Name()
