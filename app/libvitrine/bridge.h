@@ -1,9 +1,5 @@
-/* What Go cannot say in C, or do without it. */
+/* What Go needs of bridge.c. */
 #include "vitrine.h"
-
-typedef const char const_char;
-typedef const vitrine_particles const_particles;
-typedef const vitrine_grid const_grid;
 
 struct vitrine {
     uintptr_t handle;

@@ -38,8 +38,8 @@ func with(s *C.vitrine, use func(*insitu.Simulation) error) C.int {
 	return status(use(cgo.Handle(s.handle).Value().(*insitu.Simulation)))
 }
 
-//export vitrine_open
-func vitrine_open(name *C.const_char, rank, ranks C.int) *C.vitrine {
+//export vitrineGoOpen
+func vitrineGoOpen(name *C.char, rank, ranks C.int) *C.vitrine {
 	simulation, err := insitu.Open(C.GoString(name), int(rank), int(ranks))
 	if status(err) != 0 {
 		return nil
@@ -49,8 +49,8 @@ func vitrine_open(name *C.const_char, rank, ranks C.int) *C.vitrine {
 	return s
 }
 
-//export vitrine_close
-func vitrine_close(s *C.vitrine) {
+//export vitrineGoClose
+func vitrineGoClose(s *C.vitrine) {
 	with(s, func(simulation *insitu.Simulation) error {
 		simulation.Close()
 		cgo.Handle(s.handle).Delete()
@@ -59,8 +59,8 @@ func vitrine_close(s *C.vitrine) {
 	})
 }
 
-//export vitrine_wanted
-func vitrine_wanted(s *C.vitrine, step C.int64_t) (wanted C.int) {
+//export vitrineGoWanted
+func vitrineGoWanted(s *C.vitrine, step C.int64_t) (wanted C.int) {
 	with(s, func(simulation *insitu.Simulation) error {
 		if simulation.Wanted(int(step)) {
 			wanted = 1
@@ -70,15 +70,15 @@ func vitrine_wanted(s *C.vitrine, step C.int64_t) (wanted C.int) {
 	return wanted
 }
 
-//export vitrine_declare
-func vitrine_declare(s *C.vitrine, name *C.const_char, variable *C.double, least, greatest C.double) C.int {
+//export vitrineGoDeclare
+func vitrineGoDeclare(s *C.vitrine, name *C.char, variable *C.double, least, greatest C.double) C.int {
 	return with(s, func(simulation *insitu.Simulation) error {
 		return simulation.Declare(C.GoString(name), (*float64)(variable), float64(least), float64(greatest))
 	})
 }
 
-//export vitrine_steer
-func vitrine_steer(s *C.vitrine, broadcast C.vitrine_broadcast, context unsafe.Pointer) C.int {
+//export vitrineGoSteer
+func vitrineGoSteer(s *C.vitrine, broadcast C.vitrine_broadcast, context unsafe.Pointer) C.int {
 	return with(s, func(simulation *insitu.Simulation) error {
 		if broadcast == nil {
 			return simulation.Steer(nil)
@@ -89,8 +89,8 @@ func vitrine_steer(s *C.vitrine, broadcast C.vitrine_broadcast, context unsafe.P
 	})
 }
 
-//export vitrine_publish_particles
-func vitrine_publish_particles(s *C.vitrine, step C.int64_t, time C.double, p *C.const_particles) C.int {
+//export vitrineGoPublishParticles
+func vitrineGoPublishParticles(s *C.vitrine, step C.int64_t, time C.double, p *C.vitrine_particles) C.int {
 	return with(s, func(simulation *insitu.Simulation) error {
 		if p == nil {
 			return errors.New("the particles are NULL")
@@ -107,8 +107,8 @@ func vitrine_publish_particles(s *C.vitrine, step C.int64_t, time C.double, p *C
 	})
 }
 
-//export vitrine_publish_grid
-func vitrine_publish_grid(s *C.vitrine, step C.int64_t, time C.double, g *C.const_grid) C.int {
+//export vitrineGoPublishGrid
+func vitrineGoPublishGrid(s *C.vitrine, step C.int64_t, time C.double, g *C.vitrine_grid) C.int {
 	return with(s, func(simulation *insitu.Simulation) error {
 		if g == nil || g.block_count < 0 || g.block_count > 0 && g.blocks == nil {
 			return errors.New("the grid or its blocks are NULL, or their count is negative")

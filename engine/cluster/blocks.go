@@ -15,8 +15,8 @@ type block struct {
 	samples []byte
 }
 
-// roundBytes is about the most that a rank sends or takes at once, which bounds its buffers and MPI's counts. Tests lower it.
-var roundBytes = 8 << 20
+// roundBytes is about the most that a rank sends or takes at once, which bounds its buffers and MPI's counts.
+const roundBytes = 8 << 20
 
 // gatherBrick trades the blocks that a rank has for the brick that it draws. All ranks call it together.
 // What no block covers is NaN, or 0 among integers.

@@ -55,10 +55,10 @@ type conductor struct {
 }
 
 func newConductor(r *rank, server *link.Server, about link.About, pacing Pacing) *conductor {
-	pacing.Paused = pacing.Paused || about.Origin == link.Still
+	pacing.Paused = pacing.Paused || about.Origin == link.Still || pacing.Steps > 0 && about.Step >= pacing.Steps
 	return &conductor{
 		rank: r, Pacing: pacing, server: server, about: about, ledger: newLedger(about.Ranks),
-		orders: make(chan order, 8), physics: about.Physics, progress: link.Progress{Time: about.Time}, fresh: true,
+		orders: make(chan order, 8), physics: about.Physics, progress: link.Progress{Step: about.Step, Time: about.Time}, fresh: true,
 		pursuit: pursuit{parameters: about.Parameters},
 	}
 }

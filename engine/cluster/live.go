@@ -86,7 +86,7 @@ func (l *live) start(ctx context.Context, name string, patience time.Duration) (
 		l.about = link.About{Particles: l.cloud.total, Bounds: l.cloud.style.Bounds}
 	}
 	l.about.Source, l.about.Origin, l.about.Time = l.path, link.Attached, l.head.Time
-	l.about.Parameters = l.head.Parameters
+	l.about.Step, l.about.Parameters = l.head.Step, l.head.Parameters
 	return nil
 }
 

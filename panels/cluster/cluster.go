@@ -144,7 +144,7 @@ func (p *panel) layoutMeasurements(gtx layout.Context, r image.Rectangle) {
 	r.Min.Y -= gtx.Dp(theme.SmallGap)
 	r.Max.Y += gtx.Dp(theme.Gap)
 	if r.Dx() >= gtx.Dp(roomForPlots) {
-		p.plots.layout(gtx, th, theme.CutRight(&r, r.Dx()*57/100), &p.run.attempt.history)
+		p.plots.layout(gtx, th, theme.CutRight(&r, r.Dx()*57/100), &p.run.attempt.history, p.origin())
 	}
 	p.timeline.layout(gtx, th, r, p.status)
 }

@@ -32,21 +32,24 @@ func byStage(values func(*sample) *[link.StageCount]float64) (all []series) {
 	return all
 }
 
-func (p *plots) layout(gtx layout.Context, th *theme.Theme, r image.Rectangle, h *history) {
+func (p *plots) layout(gtx layout.Context, th *theme.Theme, r image.Rectangle, h *history, origin link.Origin) {
 	if len(h.samples) < 2 {
-		theme.In(gtx, r, th.Empty("Frame rate, stage times and bytes sent are plotted here while the simulation runs."))
+		theme.In(gtx, r, th.Empty("Frame rate, stage times and bytes sent are plotted here while frames are drawn."))
 		return
 	}
 	unit := func(name string) layout.Widget { return th.Label(name).Faint().Size(10).Layout }
+	rateKey, rates := swatch(th, "frames/s", th.Text), []series{{th.Text, func(s *sample) float64 { return s.frames }}}
+	if origin == link.Stepped { // a user's steps may outnumber the frames a thousandfold
+		rateKey = theme.Row(rateKey, swatch(th, "steps/s", stageColors[link.Simulate]))
+		rates = append([]series{{stageColors[link.Simulate], func(s *sample) float64 { return s.steps }}}, rates...)
+	}
 	width := r.Dx() / len(p.views)
 	for i, chart := range [len(p.views)]struct {
 		title  string
 		key    layout.Widget
 		series []series
 	}{
-		{"Rate", theme.Row(swatch(th, "frames/s", th.Text), swatch(th, "steps/s", stageColors[link.Simulate])), []series{
-			{stageColors[link.Simulate], func(s *sample) float64 { return s.steps }}, {th.Text, func(s *sample) float64 { return s.frames }},
-		}},
+		{"Rate", rateKey, rates},
 		{"Stage times", unit("ms"), byStage(func(s *sample) *[link.StageCount]float64 { return &s.ms })},
 		{"Bytes sent", unit("MB/s"), byStage(func(s *sample) *[link.StageCount]float64 { return &s.megabytes })},
 	} {

@@ -83,6 +83,7 @@ type About struct {
 	Bounds    data.Box
 	Mesh      [3]int
 	Gravity   float64
+	Step      int           // at the start
 	Time      float64       // at the start
 	Physics   nbody.Physics // at the start
 	// Parameters are those that a user's simulation has declared, as at the start.

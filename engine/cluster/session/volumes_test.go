@@ -1,6 +1,9 @@
 package session_test
 
 import (
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -215,6 +218,25 @@ func TestALiveGridIsItsFilesPicture(t *testing.T) {
 			t.Errorf("%+v", frame.Grid)
 		}
 	}
+}
+
+// A compressed volume of this size is dealt out in several rounds.
+func TestALargeCompressedVolumeIsItsUncompressedTwin(t *testing.T) {
+	samples := make([]float64, 160*150*140)
+	for i := range samples {
+		samples[i] = float64(i%160^i/160%150^i/160/150) - math.Abs(float64(i%160)-80)
+	}
+	plain := filepath.Join(t.TempDir(), "v_160x150x140_float64.raw")
+	var packed bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	_, err := packer.Write(data.Bytes(samples))
+	if err = errors.Join(err, packer.Close(), os.WriteFile(plain, data.Bytes(samples), 0o600), os.WriteFile(plain+".gz", packed.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	d := openDesktop(t, plain)
+	s, _ := launch(t, 3, plain+".gz")
+	v := link.View{Camera: s.About.Camera(1).Orbit(3, 0), Size: image.Pt(160, 160), Grid: link.GridLook{Mode: volume.Maximum, Window: [2]float64{100, 260}}}
+	checkSame(t, "the projection", s, v, d.picture(t, v, true))
 }
 
 func TestASingleLayerShowsOnMoreRanksThanItHasBricks(t *testing.T) {
