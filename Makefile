@@ -7,7 +7,7 @@ TEST_PACKAGES := poppler-utils librsvg2-bin xvfb xdotool mricron-data ffmpeg ope
 # egl keeps X11 out of the engine, and novulkan shortens the build. Plain `go build` works too.
 TAGS := egl,novulkan
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
-GO_BUILD := go build -tags $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)'
+GO_BUILD = go build -tags $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)'
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 PREFIX ?= /usr/local
@@ -20,8 +20,9 @@ build: prerequisites library
 	$(GO_BUILD) -o bin/ ./app/vitrine ./app/vitrine-rank
 
 # For cluster nodes: it installs nothing, and needs only gcc, pkg-config and EGL's headers.
+rank: TAGS := $(TAGS),nocodecs
 rank:
-	CGO_CFLAGS="$$(go env CGO_CFLAGS) -DEGL_NO_X11" $(GO_BUILD) -tags $(TAGS),nocodecs -o bin/ ./app/vitrine-rank
+	CGO_CFLAGS="$$(go env CGO_CFLAGS) -DEGL_NO_X11" $(GO_BUILD) -o bin/ ./app/vitrine-rank
 
 # For users' simulations: it installs nothing, and needs only gcc.
 library:

@@ -31,7 +31,7 @@ func parseFinite(text string) (float64, error) {
 }
 
 func (c *clusterChoices) addChoices(flags *pflag.FlagSet) {
-	flags.Func("mode", "how the frames show a volume or a grid: `surface`, volume or maximum", func(name string) error {
+	flags.Func("mode", "the `mode` in which the frames show a volume or a grid: surface, volume or maximum", func(name string) error {
 		mode, known := map[string]volume.Mode{"surface": volume.Surfaces, "volume": volume.Direct, "maximum": volume.Maximum}[name]
 		if c.mode = &mode; !known {
 			return errors.New("use surface, volume or maximum")

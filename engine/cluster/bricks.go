@@ -46,8 +46,8 @@ func (b *bricking) halve(box data.Box, ranks int) node {
 		b.Boxes = append(b.Boxes, box)
 		return node{rank: len(b.Boxes) - 1}
 	}
-	// A cut across z leaves the longest stretches of a file whole.
-	sides := []float64{box.Max[0] - box.Min[0], 1.1 * (box.Max[1] - box.Min[1]), 1.2 * (box.Max[2] - box.Min[2])}
+	// A cut across x breaks up the rows of a file, which a disk reads whole anyway.
+	sides := []float64{0.4 * (box.Max[0] - box.Min[0]), box.Max[1] - box.Min[1], 1.1 * (box.Max[2] - box.Min[2])}
 	axis, lower := slices.Index(sides, slices.Max(sides)), ranks/2
 	fair := (box.Max[axis] - box.Min[axis]) * float64(lower) / float64(ranks)
 	cut := min(box.Min[axis]+volume.PartAlignment*math.Round(fair/volume.PartAlignment), box.Max[axis])

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -83,16 +84,34 @@ func (p *gridPiece) outline(comm *mpi.Comm) volume.Outline {
 var noRange = [2]float64{math.MaxFloat64, -math.MaxFloat64}
 
 func finiteRange(v *data.Volume, z int) [2]float64 {
-	span, row := noRange, make([]float64, v.Dims[0])
-	for y := range v.Dims[1] {
-		v.Values(row, 0, 0, y, z)
-		for _, value := range row {
-			if (value < span[0] || value > span[1]) && !math.IsInf(value, 0) {
-				span = [2]float64{min(span[0], value), max(span[1], value)}
-			}
+	size := v.Dims[0] * v.Dims[1] * v.Type.Size()
+	span := sampleRanges[v.Type](v.Samples[z*size:][:size])
+	if span == noRange {
+		return span
+	}
+	a, b := span[0]*v.Slope+v.Intercept, span[1]*v.Slope+v.Intercept
+	return [2]float64{min(a, b), max(a, b)}
+}
+
+var sampleRanges = [...]func([]byte) [2]float64{
+	data.SampleUint8: sampleRange[uint8], data.SampleInt8: sampleRange[int8], data.SampleUint16: sampleRange[uint16], data.SampleInt16: sampleRange[int16],
+	data.SampleUint32: sampleRange[uint32], data.SampleInt32: sampleRange[int32], data.SampleUint64: sampleRange[uint64], data.SampleInt64: sampleRange[int64],
+	data.SampleFloat32: sampleRange[float32], data.SampleFloat64: sampleRange[float64],
+}
+
+func sampleRange[T data.Sample](raw []byte) [2]float64 {
+	finite, samples := func(sample T) bool { return sample*0 == 0 }, data.View[T](raw)
+	first := slices.IndexFunc(samples, finite)
+	if first < 0 {
+		return noRange
+	}
+	lo, hi := samples[first], samples[first]
+	for _, sample := range samples[first:] {
+		if (sample < lo || sample > hi) && finite(sample) {
+			lo, hi = min(lo, sample), max(hi, sample)
 		}
 	}
-	return span
+	return [2]float64{float64(lo), float64(hi)}
 }
 
 func join(spans [][2]float64) [2]float64 {
@@ -132,6 +151,7 @@ func (p *gridPiece) Draw(ctx context.Context, dev *engine.Device, v link.View, i
 		c.uploaded.Release()
 		c.of = p
 		c.uploaded, err = volume.UploadPart(ctx, dev, &p.whole, p.brick.First, p.brick.Dims, p.brick.samples)
+		p.brick.samples = nil
 	}
 	if errors.Is(err, engine.ErrOutOfMemory) {
 		return fmt.Errorf("%w; share the volume among more GPUs", err)

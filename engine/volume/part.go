@@ -18,7 +18,7 @@ const (
 )
 
 // UploadPart sends a box of a volume of which only the shape and the geometry are at hand. The box starts at the voxel first.
-// The result is for ray casting regions, which count the whole's voxels, and has no histogram or defaults.
+// The result is for ray casting regions, which count the whole's voxels, and keeps no samples, histogram or defaults.
 func UploadPart(ctx context.Context, dev *engine.Device, whole *data.Volume, first, dims [3]int, samples []byte) (*Volume, error) {
 	part := *whole
 	part.Dims, part.Frames, part.Samples = dims, 1, samples
@@ -34,6 +34,7 @@ func UploadPart(ctx context.Context, dev *engine.Device, whole *data.Volume, fir
 		v.Release()
 		return nil, err
 	}
+	part.Samples = nil
 	v.Source, v.part = whole, lattice{first, [3]int{first[0] + dims[0] - 1, first[1] + dims[1] - 1, first[2] + dims[2] - 1}}
 	return v, nil
 }

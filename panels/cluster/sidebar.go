@@ -185,7 +185,11 @@ func (p *panel) rankRow(rank int, load link.Load, most int) layout.Widget {
 		theme.Fill(gtx, image.Rect(0, 0, size.X*load.Boxed/most, size.Y), ink)
 		return layout.Dimensions{Size: size}
 	}
-	name, count := th.Label(fmt.Sprint("Rank ", rank)).Dim(), th.Label(format.Count(load.Boxed)).Align(text.End)
+	boxed := format.Count(load.Boxed)
+	if load.Boxed >= 1e7 { // no more digits fit
+		boxed = format.Short(float64(load.Boxed))
+	}
+	name, count := th.Label(fmt.Sprint("Rank ", rank)).Dim(), th.Label(boxed).Align(text.End)
 	return th.Clickable(p.sidebar.rows.Of(rank), action, look, theme.Pad(theme.SmallGap, 2,
 		theme.Spread(theme.Widgets(theme.Width(nameWidth, name.Layout)), bar, theme.Width(theme.NumberWidth, count.Layout))))
 }

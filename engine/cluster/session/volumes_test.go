@@ -220,13 +220,13 @@ func TestALiveGridIsItsFilesPicture(t *testing.T) {
 	}
 }
 
-// A compressed volume of this size is dealt out in several rounds.
+// A compressed volume of this size is dealt out in several rounds, and one this long is cut across x.
 func TestALargeCompressedVolumeIsItsUncompressedTwin(t *testing.T) {
-	samples := make([]float64, 160*150*140)
+	samples := make([]float64, 480*90*80)
 	for i := range samples {
-		samples[i] = float64(i%160^i/160%150^i/160/150) - math.Abs(float64(i%160)-80)
+		samples[i] = float64(i%160^i/480%90^i/480/90) - math.Abs(float64(i%480)-240)/8
 	}
-	plain := filepath.Join(t.TempDir(), "v_160x150x140_float64.raw")
+	plain := filepath.Join(t.TempDir(), "v_480x90x80_float64.raw")
 	var packed bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
 	_, err := packer.Write(data.Bytes(samples))
@@ -235,7 +235,7 @@ func TestALargeCompressedVolumeIsItsUncompressedTwin(t *testing.T) {
 	}
 	d := openDesktop(t, plain)
 	s, _ := launch(t, 3, plain+".gz")
-	v := link.View{Camera: s.About.Camera(1).Orbit(3, 0), Size: image.Pt(160, 160), Grid: link.GridLook{Mode: volume.Maximum, Window: [2]float64{100, 260}}}
+	v := link.View{Camera: s.About.Camera(2).Orbit(3.5, 0), Size: image.Pt(240, 120), Grid: link.GridLook{Mode: volume.Maximum, Window: [2]float64{100, 260}}}
 	checkSame(t, "the projection", s, v, d.picture(t, v, true))
 }
 
