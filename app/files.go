@@ -41,7 +41,7 @@ func (a *App) write(ctx context.Context, path string, write func(context.Context
 		inputs = append(inputs, dataset.Paths...)
 	}
 	a.Start(ctx, "Writing "+filepath.Base(path), func(ctx context.Context) (func(), error) {
-		if err := output.NotAnInput(path, inputs...); err != nil {
+		if err := output.Check(path, inputs...); err != nil {
 			return nil, err
 		}
 		err := write(ctx, path)

@@ -33,7 +33,8 @@ type settings struct {
 	Light   bool     `json:"light"`
 	Zoom    float32  `json:"zoom"`
 
-	path string // "" where they are not to be written
+	path    string // "" where they are not to be written
+	failing bool
 }
 
 type recent struct {
@@ -76,10 +77,10 @@ func (a *App) changeSettings(change func(*settings)) {
 		a.settings.Recent = stored.Recent
 		err = cmp.Or(os.MkdirAll(a.config.Home, 0o700), writeJSON(stored.path, stored))
 	}
-	if err != nil {
-		a.settings.path = "" // once is enough to say so
+	if err != nil && !a.settings.failing { // once is enough to say so
 		a.Fail(fmt.Errorf("the settings are not saved: %w", err))
 	}
+	a.settings.failing = err != nil
 }
 
 // remember puts files first among the recent ones.

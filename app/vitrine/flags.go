@@ -71,5 +71,5 @@ func checkOutput(out string, inputs []string, allowed ...string) (string, error)
 		})
 		files = append(files, path)
 	}
-	return extension, output.NotAnInput(out, files...)
+	return extension, output.Check(out, files...)
 }

@@ -81,7 +81,7 @@ func replayCommand() *cobra.Command {
 			}
 		}
 		opts.As = data.KindEvents
-		if err := output.NotAnInput(job.out, slices.Concat(open.Split(*opts, paths...)...)...); err != nil {
+		if err := output.Check(job.out, slices.Concat(open.Split(*opts, paths...)...)...); err != nil {
 			return err
 		}
 		events, err := openEvents(cmd.Context(), *opts, paths)

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
 )
 
 // Write has write fill a temporary file, and renames that to path if all went well.
@@ -28,7 +29,11 @@ func Write(path string, write func(io.Writer) error) error {
 
 // Replace is Write for a writer that needs the temporary file itself, to seek in it or to pass on its name.
 func Replace(path string, write func(*os.File) error) error {
-	return explain(path, replace(path, write, renameio.WithPermissions(0o666), renameio.WithExistingPermissions()))
+	target := path
+	if linked, err := filepath.EvalSymlinks(path); err == nil { // the link stays one
+		target = linked
+	}
+	return explain(path, replace(target, write, renameio.WithPermissions(0o666), renameio.WithExistingPermissions()))
 }
 
 // Private is Replace for a secret: at no time can anybody but the owner open the file.
@@ -47,9 +52,20 @@ func explain(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-func replace(path string, write func(*os.File) error, permissions ...renameio.Option) error {
-	if stat, err := os.Stat(path); err == nil && !stat.Mode().IsRegular() {
+// writable also minds a file's own protection, which renaming would pass over.
+func writable(path string) error {
+	stat, err := os.Stat(path)
+	if err != nil {
+		return unix.Access(filepath.Dir(path)+"/", unix.W_OK)
+	} else if !stat.Mode().IsRegular() {
 		return errors.New("it is not an ordinary file; choose another name")
+	}
+	return unix.Access(path, unix.W_OK)
+}
+
+func replace(path string, write func(*os.File) error, permissions ...renameio.Option) error {
+	if err := writable(path); err != nil {
+		return err
 	}
 	pending, err := renameio.NewPendingFile(path, append(permissions, renameio.WithTempDir(filepath.Dir(path)))...)
 	if err != nil {
@@ -67,16 +83,13 @@ func PNG(path string, picture image.Image) error {
 	return Write(path, func(w io.Writer) error { return png.Encode(w, picture) })
 }
 
-// NotAnInput fails if path is one of the inputs under any name.
-func NotAnInput(path string, inputs ...string) error {
-	existing, err := os.Stat(path)
-	if err != nil {
-		return nil //nolint:nilerr // what is not there is no input
-	}
+// Check fails, before any work is done for it, if path cannot be written or is one of the inputs under any name.
+func Check(path string, inputs ...string) error {
+	existing, _ := os.Stat(path) // what is not there is the same as no input
 	for _, input := range inputs {
 		if stat, err := os.Stat(input); err == nil && os.SameFile(existing, stat) {
 			return fmt.Errorf("%s: it is an input; choose another name for the output", path)
 		}
 	}
-	return nil
+	return explain(path, writable(path))
 }

@@ -39,8 +39,10 @@ func writeMP4(ctx context.Context, path string, framesPerSecond int, frames Fram
 		return cmp.Or(err, errNoFrames)
 	}
 	closing := pixels.Close()
-	if failure := ffmpeg.Wait(); failure != nil && ctx.Err() == nil {
-		return fmt.Errorf("ffmpeg failed (%w): %s", failure, strings.TrimSpace(complaint.String()))
+	// On a full disk, some versions complain and yet report success.
+	if failure := ffmpeg.Wait(); (failure != nil || complaint.Len() > 0) && ctx.Err() == nil {
+		first, _, _ := strings.Cut(complaint.String(), "\n")
+		return fmt.Errorf("cannot be written: ffmpeg failed: %s", cmp.Or(strings.ReplaceAll(first, path, "it"), fmt.Sprint(failure)))
 	}
 	return cmp.Or(ctx.Err(), err, closing)
 }

@@ -19,7 +19,10 @@ import (
 // attributes is a data set, or an item of a sequence.
 type attributes []*dicom.Element
 
-const unknownSize = 1 << 40
+const (
+	unknownSize    = 1 << 40
+	mostAttributes = 1 << 16
+)
 
 // parse reads a file's attributes up to one with a tag. On an error it returns those before it.
 func parse(ctx context.Context, src *loaders.Source, until tag.Tag) (found attributes, err error) {
@@ -55,6 +58,8 @@ func parseStream(content io.Reader, size int64, until tag.Tag) (found attributes
 		}
 		if found = append(found, element); element.Tag.Compare(until) >= 0 {
 			return found, nil
+		} else if len(found) > mostAttributes { // a run of zeros reads as so many empty ones
+			return found, errors.New("its attributes do not end")
 		}
 	}
 }

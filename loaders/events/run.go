@@ -66,7 +66,8 @@ func (b *runBuilder) reserve(more int64) bool {
 		b.err = fmt.Errorf("it paints more than %d pixels in all, which is the limit", data.MostStrokes)
 	}
 	const finalSize = 10
-	if b.err = cmp.Or(b.err, columns.CheckFits(total*finalSize+more*int64(unsafe.Sizeof(stroke{})), 1)); b.err == nil {
+	grown := int64(len(b.strokes))*5/4 + more // growing copies them
+	if b.err = cmp.Or(b.err, columns.CheckFits(total*finalSize+grown*int64(unsafe.Sizeof(stroke{})), 1)); b.err == nil {
 		b.strokes = slices.Grow(b.strokes, int(more))
 	}
 	return b.err == nil

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -11,9 +12,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	_ "github.com/duckdb/duckdb-go/v2" // registers the driver
 
+	"vitrine/internal/memory"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/content"
 )
@@ -30,7 +33,14 @@ func stage(ctx context.Context, src *loaders.Source, opts loaders.Options, path 
 		return err
 	}
 	_, err = io.Copy(file, text)
-	return errors.Join(content.Unreadable(err), file.Close())
+	if err = cmp.Or(err, file.Close()); errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return noScratch(errors.Unwrap(err))
+	}
+	return content.Unreadable(err)
+}
+
+func noScratch(cause error) error {
+	return fmt.Errorf("JSON is read through a copy in %s, which failed (%w); make room there, or set TMPDIR", os.TempDir(), cause)
 }
 
 func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
@@ -54,17 +64,34 @@ func parse(ctx context.Context, from, to string) error {
 		return ctx.Err()
 	}
 	cause := scratchName.ReplaceAllString(strings.SplitN(err.Error(), "\n", 2)[0], "")
-	if strings.Contains(cause, "UTF-8") {
+	if strings.HasPrefix(err.Error(), "IO Error") {
+		return noScratch(errors.New(cause))
+	} else if strings.HasPrefix(err.Error(), "Out of Memory") {
+		return fmt.Errorf("%w; save fewer records or keys, or save it as Parquet", memory.ErrNoRoom)
+	} else if errors.Is(err, errManyKeys) {
+		return err
+	} else if strings.Contains(cause, "UTF-8") {
 		return fmt.Errorf("%s; name its encoding with --encoding", cause)
 	}
 	return fmt.Errorf("%s; it must be an array of objects, or one object a line", cause)
 }
+
+const mostKeys = 10_000
+
+var errManyKeys = fmt.Errorf("its records have more than %d different keys, which is the limit; save keys that are data as values", mostKeys)
 
 var scratchName = regexp.MustCompile(`^[\w ]+ Error: | in file "[^"]*"|[. ]*(Try .*)?$`)
 
 // columnTypes describes the columns from all records. What DuckDB takes for dates or for mixed values is read as
 // text, since it would guess at 01/02/2024.
 func columnTypes(ctx context.Context, db *sql.DB, path string) ([]string, error) {
+	// Describing takes the square of the number of keys. A fault in the text is left for it to report.
+	var keys int
+	_ = db.QueryRowContext(ctx, fmt.Sprintf("SELECT count(DISTINCT k) FROM (SELECT unnest(json_keys(json)) AS k FROM (FROM read_json_objects(%s) LIMIT %d))",
+		literal(path), 2*mostKeys)).Scan(&keys)
+	if keys > mostKeys {
+		return nil, errManyKeys
+	}
 	rows, err := db.QueryContext(ctx, fmt.Sprintf(
 		"SELECT column_name, column_type FROM (DESCRIBE FROM read_json(%s, records = true, sample_size = -1, maximum_depth = 3, map_inference_threshold = -1, field_appearance_threshold = 0))",
 		literal(path)))

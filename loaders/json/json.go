@@ -45,7 +45,7 @@ func match(src *loaders.Source) loaders.Match {
 func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
 	scratch, err := os.MkdirTemp("", "vitrine-")
 	if err != nil {
-		return nil, err
+		return nil, noScratch(err)
 	}
 	defer os.RemoveAll(scratch)
 	plain, parsed := filepath.Join(scratch, "records.json"), filepath.Join(scratch, "records.parquet")

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"vitrine/internal/memory"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/cells"
 )
@@ -76,6 +77,12 @@ func unwrap(path string, opts loaders.Options) error {
 		return err
 	}
 	defer file.Close()
+	const copies = 4 // the decoder's buffer as it grows, the members, and the records
+	if stat, err := file.Stat(); err != nil {
+		return err
+	} else if err := memory.Check(copies * float64(stat.Size())); err != nil {
+		return fmt.Errorf("%w; save it with one object a line, as .jsonl", err)
+	}
 	decoder := json.NewDecoder(file)
 	outer, _, malformed := decode(decoder)
 	if malformed != nil || decoder.More() {

@@ -200,8 +200,8 @@ func (f *File) readThroughArrow(ctx context.Context, c chunk) error {
 		return err
 	}
 	defer readers[0].Release()
-	const batchRows = 1 << 17
-	for row := c.start; row < c.end && ctx.Err() == nil && c.builder.Wanted(); {
+	const fewestRows, mostRows, batchBytes = 1 << 8, 1 << 17, 8 << 20
+	for row, batchRows := c.start, fewestRows; row < c.end && ctx.Err() == nil && c.builder.Wanted(); {
 		rows := min(batchRows, c.end-row)
 		batch, err := readers[0].NextBatch(int64(rows))
 		if err != nil {
@@ -210,7 +210,9 @@ func (f *File) readThroughArrow(ctx context.Context, c chunk) error {
 		if batch.Len() != rows {
 			return errRowCount
 		}
+		size := 1
 		for _, values := range batch.Chunks() {
+			size += int(values.Data().SizeInBytes())
 			if f.isInterval(c.place) {
 				values = spellIntervals(values)
 			}
@@ -220,6 +222,7 @@ func (f *File) readThroughArrow(ctx context.Context, c chunk) error {
 			row += values.Len()
 		}
 		batch.Release()
+		batchRows = min(max(batchBytes*rows/size, fewestRows), mostRows) // long texts take far more than their pages
 	}
 	return nil
 }

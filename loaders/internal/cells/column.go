@@ -25,12 +25,12 @@ type Column struct {
 	nulls    []string
 	possible atomic.Uint32
 	unit     atomic.Int32
-	texts    columns.Dictionary
+	texts    func() *columns.Dictionary // made on first use
 
 	lock   sync.Mutex
 	blocks []*block
-	spare []byte // what is left of the memory that blocks are cut from
-	taken int
+	spare  []byte // what is left of the memory that blocks are cut from
+	taken  int
 }
 
 // block is some rows, converted.
@@ -48,7 +48,7 @@ type block struct {
 // NewColumn returns a column without rows.
 func NewColumn(name string, opts loaders.Options) (*Column, error) {
 	possible, err := allowed(opts)
-	column := &Column{Name: name, nulls: opts.Null}
+	column := &Column{Name: name, nulls: opts.Null, texts: sync.OnceValue(func() *columns.Dictionary { return &columns.Dictionary{} })}
 	column.possible.Store(possible)
 	return column, err
 }
@@ -193,7 +193,7 @@ func (c *Column) code(b *block, texts []string) error {
 		words.List[i] = norm.NFC.String(word)
 	}
 	b.values = data.Bytes(codes)
-	return c.texts.Recode(codes, words.List)
+	return c.texts().Recode(codes, words.List)
 }
 
 // IsEmpty reports whether every cell is empty.
@@ -248,7 +248,9 @@ func (c *Column) Build() *columns.Builder {
 		rows += b.rows
 	}
 	builder, start := columns.NewBuilder(c.Name, typ, rows), 0
-	builder.Texts = &c.texts
+	if typ.Base == data.ColText {
+		builder.Texts = c.texts()
+	}
 	for _, b := range c.sorted() {
 		if b.whole && typ.IsFloat() {
 			words := data.View[uint64](b.values)

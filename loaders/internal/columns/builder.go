@@ -27,7 +27,11 @@ type Builder struct {
 
 // NewBuilder returns a column of zeros.
 func NewBuilder(name string, typ data.ColumnType, rows int) *Builder {
-	return &Builder{Column: data.NewColumn(name, typ, rows), Texts: &Dictionary{}, rows: rows}
+	b := &Builder{Column: data.NewColumn(name, typ, rows), rows: rows}
+	if typ.Base == data.ColText {
+		b.Texts = &Dictionary{}
+	}
+	return b
 }
 
 // Nulls returns the column's null marks, making them on first use.

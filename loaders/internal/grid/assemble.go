@@ -39,7 +39,9 @@ func ReadText(ctx context.Context, text io.Reader, layout Layout) (*data.Volume,
 	if err != nil {
 		return nil, err
 	}
-	size, words := int64(len(samples)), bufio.NewScanner(text)
+	const longestSample = 128 // with its padding
+	size := int64(len(samples))
+	words := bufio.NewScanner(io.LimitReader(text, mostHeaderBytes+size/int64(layout.Type.Size())*longestSample))
 	words.Split(scanSample)
 	for samples = samples[:0]; int64(len(samples)) < size && words.Scan(); {
 		at := len(samples)/layout.Type.Size() + 1

@@ -143,8 +143,13 @@ func (s Stored) readFile(ctx context.Context, src *loaders.Source, layout Layout
 	defer file.Close()
 	buffered := bufio.NewReaderSize(file, 64<<10)
 	_, err = buffered.Discard(int(s.Start))
-	for line := 0; line < s.Lines && err == nil; line++ {
-		_, err = buffered.ReadString('\n')
+	for line, skipped := 0, 0; line < s.Lines && err == nil; skipped++ {
+		var b byte
+		if b, err = buffered.ReadByte(); b == '\n' {
+			line++
+		} else if skipped > mostHeaderBytes {
+			return nil, fmt.Errorf("the lines to skip take more than %d MB, which is the limit", mostHeaderBytes>>20)
+		}
 	}
 	var stream io.Reader = buffered
 	if s.Decode != nil && err == nil {
