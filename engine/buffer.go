@@ -114,6 +114,15 @@ func ReadAs[T any](r Range) ([]T, error) {
 
 // Fill sets every 32-bit word of the range, whose offset is a multiple of four.
 func (r Range) Fill(word uint32) error {
+	// NVIDIA's driver clears a buffer that is still unused on the host, and then uploads it.
+	const large = 1 << 20
+	if dev := r.buffer.dev; !dev.Info.Software && r.size >= large && r.buffer.size <= dev.Limits.BufferBytes {
+		program, err := dev.Program(ProgramDesc{Compute: "fill.comp"})
+		if err != nil {
+			return err
+		}
+		return program.Dispatch(min(Groups(r.size, 4096), dev.Limits.Groups), 1, 1, Args{"Words": r.buffer, "first": r.offset / 4, "count": Groups(r.size, 4), "word": word})
+	}
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, r.buffer.id)
 	gl.ClearBufferSubData(gl.COPY_WRITE_BUFFER, gl.R32UI, r.offset, (r.size+3)&^3, gl.RED_INTEGER, gl.UNSIGNED_INT, gl.Ptr(&word))
 	return check("filling a buffer")

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"vitrine/engine/data"
 	"vitrine/engine/replay"
@@ -71,9 +72,15 @@ func benchSeek(ctx context.Context, b *bench, log *replay.Log, canvas *replay.Ca
 		return err
 	}
 	keyframeBytes := b.dev.Usage().Bytes - before
-	times, _, err := b.sample(jumps, func() (any, error) {
+	jump := func() (any, error) {
 		return nil, canvas.Seek(ctx, events.Start+rng.Int64N(events.End()-events.Start+1), replay.Colors)
-	})
+	}
+	// The first round finds the GPU's clock as the import left it, and a second brings that up.
+	var rounds [3][]time.Duration
+	var err error
+	for i := 0; i < len(rounds) && err == nil; i++ {
+		rounds[i], _, err = b.sample(jumps, jump)
+	}
 	if err == nil {
 		err = canvas.Seek(ctx, events.End(), replay.Colors)
 	}
@@ -84,5 +91,6 @@ func benchSeek(ctx context.Context, b *bench, log *replay.Log, canvas *replay.Ca
 	if err != nil {
 		return err
 	}
-	return b.report(times[jumps*95/100], sum, data.Field{Name: "median_ms", Value: milliseconds(times[jumps/2])}, data.Field{Name: "keyframe_bytes", Value: keyframeBytes})
+	return b.report(rounds[2][jumps*95/100], sum, data.Field{Name: "median_ms", Value: milliseconds(rounds[2][jumps/2])},
+		data.Field{Name: "first_round_ms", Value: milliseconds(rounds[0][jumps*95/100])}, data.Field{Name: "keyframe_bytes", Value: keyframeBytes})
 }

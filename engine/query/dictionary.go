@@ -1,9 +1,6 @@
 package query
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // dictionary is the distinct texts that codes stand for. It stays on the host, which works out
 // what a query asks of each text and gives shaders the answers as an array.
@@ -112,19 +109,7 @@ func (t *term) inOrder() *term {
 	if t.dict == nil || t.dict.sorted {
 		return t
 	}
-	return t.recoded(remember(t.dict, sortedKey{}, func() recoding {
-		values := t.dict.values
-		order := make([]uint32, len(values))
-		for i := range order {
-			order[i] = uint32(i)
-		}
-		slices.SortFunc(order, func(a, b uint32) int { return strings.Compare(values[a], values[b]) })
-		r := recoding{&dictionary{values: make([]string, len(values)), sorted: true}, make([]uint32, len(values))}
-		for rank, code := range order {
-			r.codes[code], r.to.values[rank] = uint32(rank), values[code]
-		}
-		return r
-	}))
+	return t.recoded(remember(t.dict, sortedKey{}, func() recoding { return sortedTexts(t.dict.values) }))
 }
 
 // sharingDictionary recodes texts to one dictionary, which begins with that of the first that is no constant.
