@@ -25,7 +25,7 @@ func windowCommand() *cobra.Command {
 		Use:                        "vitrine [PATH...]",
 		Short:                      "A workbench for volumes, tables, event logs and simulations",
 		Long:                       "Vitrine opens its window on the files, folders or workspace given, or else as it was left. The subcommands need no display.",
-		Example:                    "  vitrine example:head\n  vitrine scan.nii.gz",
+		Example:                    "  vitrine example:head\n  vitrine scan.nii.gz\n  vitrine ada@login:run.json",
 		Args:                       noMistypedCommand,
 		SuggestionsMinimumDistance: 2,
 	}

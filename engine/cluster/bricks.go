@@ -34,26 +34,31 @@ type bricking struct {
 	dims [3]int
 }
 
-// newBricking halves the volume again and again, so ranks with near numbers get near bricks. A small one leaves some ranks nothing.
-func newBricking(dims [3]int, ranks int) *bricking {
+// newBricking halves the volume again and again, first among the machines, whose ranks it takes the numbers of.
+// A small one leaves some ranks nothing.
+func newBricking(dims [3]int, machines ...int) *bricking {
 	b := &bricking{dims: dims}
-	b.root = b.halve((&data.Volume{Dims: dims}).Extent(), ranks)
+	b.root = b.halve((&data.Volume{Dims: dims}).Extent(), machines)
 	return b
 }
 
-func (b *bricking) halve(box data.Box, ranks int) node {
+func (b *bricking) halve(box data.Box, groups []int) node {
+	ranks := total(groups)
 	if ranks == 1 {
 		b.Boxes = append(b.Boxes, box)
 		return node{rank: len(b.Boxes) - 1}
 	}
+	if len(groups) == 1 {
+		groups = slices.Repeat([]int{1}, ranks)
+	}
 	// A cut across x breaks up the rows of a file, which a disk reads whole anyway.
 	sides := []float64{0.4 * (box.Max[0] - box.Min[0]), box.Max[1] - box.Min[1], 1.1 * (box.Max[2] - box.Min[2])}
-	axis, lower := slices.Index(sides, slices.Max(sides)), ranks/2
-	fair := (box.Max[axis] - box.Min[axis]) * float64(lower) / float64(ranks)
+	axis, lower := slices.Index(sides, slices.Max(sides)), groups[:len(groups)/2]
+	fair := (box.Max[axis] - box.Min[axis]) * float64(total(lower)) / float64(ranks)
 	cut := min(box.Min[axis]+volume.PartAlignment*math.Round(fair/volume.PartAlignment), box.Max[axis])
 	below, above := box, box
 	below.Max[axis], above.Min[axis] = cut, cut
-	return node{axis: axis, cuts: []float32{float32(cut)}, children: []node{b.halve(below, lower), b.halve(above, ranks-lower)}}
+	return node{axis: axis, cuts: []float32{float32(cut)}, children: []node{b.halve(below, lower), b.halve(above, groups[len(lower):])}}
 }
 
 // own returns the voxels that are a rank's alone.

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -62,8 +63,9 @@ type cloudPiece struct {
 }
 
 func (p *cloudPiece) Partition(comm *mpi.Comm) Piece {
+	const leastSample, samplesARank = 8192, 64
 	var sample []particles.Splat
-	limit := particles.SampleLimit(max(8192, 64*comm.Size()), p.total)
+	limit := particles.SampleLimit(max(leastSample, samplesARank*comm.Size()), p.total)
 	for i := range p.splats {
 		if p.splats[i].Tag.InSample(limit) {
 			sample = append(sample, p.splats[i])
@@ -75,6 +77,9 @@ func (p *cloudPiece) Partition(comm *mpi.Comm) Piece {
 	for i := range sample {
 		points[i] = sample[i].Position
 	}
+	// The look goes by the same sample on any number of ranks.
+	limit = particles.SampleLimit(leastSample, p.total)
+	sample = slices.DeleteFunc(sample, func(s particles.Splat) bool { return !s.Tag.InSample(limit) })
 	p.rank, p.tree, p.moment = comm.Rank(), NewTree(points, comm.Nodes()...), p.style.At(sample)
 	p.load = link.Load{Simulated: len(p.splats), Boxed: len(p.splats)}
 	if comm.Size() > 1 {

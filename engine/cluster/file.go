@@ -62,7 +62,7 @@ type still struct {
 }
 
 func (s *still) read(ctx context.Context, open Opener, header *data.Volume, comm *mpi.Comm) error {
-	want := newBricking(s.piece.whole.Dims, comm.Size()).held(comm.Rank())
+	want := newBricking(s.piece.whole.Dims, comm.Nodes()...).held(comm.Rank())
 	stored := want.within(extent{Dims: header.Dims}) // less, if it is a single layer
 	dataset, alone, err := open(ctx, stored.First, stored.Dims)
 	if err != nil {

@@ -49,7 +49,7 @@ func (p *gridPiece) about() link.About {
 }
 
 func (p *gridPiece) Partition(comm *mpi.Comm) Piece {
-	p.rank, p.bricks = comm.Rank(), newBricking(p.whole.Dims, comm.Size())
+	p.rank, p.bricks = comm.Rank(), newBricking(p.whole.Dims, comm.Nodes()...)
 	if p.brick == nil {
 		p.brick, p.blocks = new(gatherBrick(comm, p.blocks, p.bricks, p.whole.Type)), nil
 	}

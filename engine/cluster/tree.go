@@ -44,7 +44,6 @@ func (t *Tree) section(points []mgl32.Vec3, box data.Box, groups []int, levels i
 		groups, levels = slices.Repeat([]int{1}, ranks), 3
 	}
 	n, parts := node{axis: widestAxis(points)}, max(int(math.Round(math.Pow(float64(len(groups)), 1/float64(levels)))), 2)
-	slices.SortFunc(points, func(a, b mgl32.Vec3) int { return compare(a[n.axis], b[n.axis]) })
 	rest, first, after := box, 0, 0
 	for part := range parts {
 		within := groups[part*len(groups)/parts : (part+1)*len(groups)/parts]
@@ -53,10 +52,9 @@ func (t *Tree) section(points []mgl32.Vec3, box data.Box, groups []int, levels i
 		if after < ranks {
 			cut := float32(min(max(0, rest.Min[n.axis]), rest.Max[n.axis]))
 			if end < len(points) {
-				cut = points[end][n.axis]
-			}
-			for end > first && points[end-1][n.axis] >= cut {
-				end--
+				var below int
+				cut, below = choose(points[first:], n.axis, end-first)
+				end = first + below
 			}
 			n.cuts = append(n.cuts, cut)
 			own.Max[n.axis], rest.Min[n.axis] = float64(cut), float64(cut)
@@ -74,28 +72,51 @@ func total(counts []int) (sum int) {
 	return sum
 }
 
-// compare is cmp.Compare for numbers that are not NaN, at half the cost.
-func compare(a, b float32) int {
-	switch {
-	case a < b:
-		return -1
-	case a > b:
-		return 1
+// choose finds the coordinate that would be at an index if the points were sorted, and moves those below it to the front.
+func choose(points []mgl32.Vec3, axis, index int) (value float32, below int) {
+	for luck := uint32(1); ; {
+		luck = luck*1664525 + 1013904223 // the same on all ranks
+		value = points[uint64(luck)*uint64(len(points))>>32][axis]
+		less := sift(points, axis, value)
+		if index < less {
+			points = points[:less]
+			continue
+		}
+		// Only a pivot with nothing below it needs its equals moved out of the way.
+		if less == 0 {
+			if less = sift(points, axis, math.Nextafter32(value, float32(math.Inf(1)))); index < less {
+				return value, below
+			}
+		}
+		points, index, below = points[less:], index-less, below+less
 	}
-	return 0
+}
+
+// sift moves the points below a value to the front, and counts them. It has no branch to mispredict.
+func sift(points []mgl32.Vec3, axis int, value float32) (less int) {
+	for i := range points {
+		step := 0
+		if points[i][axis] < value {
+			step = 1
+		}
+		points[i], points[less] = points[less], points[i]
+		less += step
+	}
+	return less
 }
 
 // widestAxis goes by the mean deviation, which a few strays do not sway.
 func widestAxis(points []mgl32.Vec3) int {
-	var spreads [3]float64
-	for axis := range spreads {
-		mean := 0.0
-		for _, p := range points {
-			mean += float64(p[axis]) / float64(len(points))
-		}
-		for _, p := range points {
-			spreads[axis] += math.Abs(float64(p[axis]) - mean)
-		}
+	var x, y, z float64
+	for _, p := range points {
+		x, y, z = x+float64(p[0]), y+float64(p[1]), z+float64(p[2])
+	}
+	count, spreads := float64(len(points)), [3]float64{}
+	x, y, z = x/count, y/count, z/count
+	for _, p := range points {
+		spreads[0] += math.Abs(float64(p[0]) - x)
+		spreads[1] += math.Abs(float64(p[1]) - y)
+		spreads[2] += math.Abs(float64(p[2]) - z)
 	}
 	return slices.Index(spreads[:], slices.Max(spreads[:]))
 }

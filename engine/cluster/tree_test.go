@@ -76,3 +76,28 @@ func TestBoxesAreBalancedAndOrdered(t *testing.T) {
 		}
 	})
 }
+
+func TestPointsOnALatticeHaveOneBoxEach(t *testing.T) {
+	points := make([]mgl32.Vec3, 4096)
+	for i := range points {
+		points[i] = mgl32.Vec3{float32(i % 4), float32(i / 4 % 2), 0}
+	}
+	tree, owners := cluster.NewTree(slices.Clone(points), 4, 4), map[int]bool{}
+	for _, p := range points[:8] {
+		owners[tree.Near(nil, p, 0)[0]] = true
+	}
+	if len(owners) != 8 {
+		t.Errorf("eight places are in the boxes %v", owners)
+	}
+}
+
+// Every rank does this for each new state.
+func BenchmarkTreeOf1024Ranks(b *testing.B) {
+	random, points := rand.New(rand.NewPCG(1, 2)), make([]mgl32.Vec3, 64*1024)
+	for i := range points {
+		points[i] = mgl32.Vec3{float32(random.NormFloat64()), float32(random.NormFloat64()), float32(random.NormFloat64())}
+	}
+	for b.Loop() {
+		cluster.NewTree(slices.Clone(points), slices.Repeat([]int{8}, 128)...)
+	}
+}

@@ -5,7 +5,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"vitrine/internal/mpi"
@@ -102,5 +104,36 @@ func TestCollectivesOnAnyLayout(t *testing.T) {
 				t.Errorf("%s, %v", got, err)
 			}
 		})
+	}
+}
+
+// Open MPI's own monitoring is the witness.
+func TestOnlyDelegatesCrossTheNetwork(t *testing.T) {
+	const ranks, nodes, settingUp = 6, 3, 1500 // bytes
+	t.Setenv(mpi.DelegatesVariable, fmt.Sprint(nodes))
+	cmd, err := mpi.Command(t.Context(), ranks, os.Args[0])
+	if err != nil || !slices.Contains(cmd.Args, "ob1") {
+		t.Skip("Open MPI is not installed; `make test` installs it")
+	}
+	prefix := filepath.Join(t.TempDir(), "counts")
+	cmd.Args[slices.Index(cmd.Args, "ob1")] += ",monitoring"
+	cmd.Env = append(os.Environ(), "OMPI_MCA_pml_monitoring_enable=1", "OMPI_MCA_pml_monitoring_enable_output=3", "OMPI_MCA_pml_monitoring_filename="+prefix)
+	if said, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	busy := 0
+	for rank := range ranks {
+		text, _ := os.ReadFile(fmt.Sprintf("%s.%d.prof", prefix, rank))
+		for line := range strings.Lines(string(text)) {
+			var from, to, bytes int
+			if _, err := fmt.Sscanf(line, "E %d %d %d", &from, &to, &bytes); err == nil && from%nodes != to%nodes && bytes > settingUp {
+				if busy++; from >= nodes || to >= nodes {
+					t.Errorf("rank %d sent %d bytes to rank %d", from, bytes, to)
+				}
+			}
+		}
+	}
+	if busy != nodes*(nodes-1) {
+		t.Errorf("%d pairs talked across the network", busy)
 	}
 }

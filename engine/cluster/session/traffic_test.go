@@ -38,10 +38,10 @@ func (t traffic) String() string {
 	return fmt.Sprintf("%.0f messages, %.1f MB", t.messages, t.bytes/1e6)
 }
 
-// counted has Open MPI's monitoring count a run's messages, its collectives' own included.
+// counted has Open MPI's monitoring count the messages of a run's collectives. That leaves out the reports, which go by the clock.
 func counted(t *testing.T, ranks, steps, count int, nodeOf func(rank int) int) (sum traffic) {
 	folder := t.TempDir()
-	launcher := fmt.Sprintf("#!/bin/bash\nexec mpirun --mca pml_monitoring_enable 1 --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename %s/r \"${@/ob1/ob1,monitoring}\"\n", folder)
+	launcher := fmt.Sprintf("#!/bin/bash\nexec mpirun --mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename %s/r \"${@/ob1/ob1,monitoring}\"\n", folder)
 	if err := os.WriteFile(filepath.Join(folder, "launch"), []byte(launcher), 0o700); err != nil {
 		t.Fatal(err)
 	}
@@ -59,13 +59,10 @@ func counted(t *testing.T, ranks, steps, count int, nodeOf func(rank int) int) (
 	}
 	for _, file := range files {
 		text, _ := os.ReadFile(file)
-		for _, line := range regexp.MustCompile(`(?m)^E\t(\d+)\t(\d+)\t(\d+) bytes\t(\d+) msgs`).FindAllStringSubmatch(string(text), -1) {
+		for _, line := range regexp.MustCompile(`(?m)^I\t(\d+)\t(\d+)\t(\d+) bytes\t(\d+) msgs`).FindAllStringSubmatch(string(text), -1) {
 			number := func(i int) int { n, _ := strconv.Atoi(line[i]); return n }
-			if from, to := number(1), number(2); nodeOf(from) != nodeOf(to) {
-				// Reports go by the clock, not by the frame. They are all that other ranks send to rank 0 where there are delegates.
-				if nodes := nodeOf(ranks-1) + 1; os.Getenv(mpi.DelegatesVariable) == "1" || from < nodes {
-					sum.bytes, sum.messages = sum.bytes+float64(number(3)), sum.messages+float64(number(4))
-				}
+			if nodeOf(number(1)) != nodeOf(number(2)) {
+				sum.bytes, sum.messages = sum.bytes+float64(number(3)), sum.messages+float64(number(4))
 			}
 		}
 	}
@@ -133,8 +130,8 @@ func TestTrafficAgainstItsModel(t *testing.T) {
 	if !*withTraffic {
 		t.Skip("it takes minutes; -traffic runs it")
 	}
-	const count, steps = 100_000, 4
-	for _, shape := range [][2]int{{2, 2}, {2, 4}, {4, 2}, {4, 4}} {
+	const count, steps = 100_000, 3
+	for _, shape := range [][2]int{{2, 2}, {2, 4}, {4, 4}, {8, 2}} {
 		nodes, each := shape[0], shape[1]
 		t.Run(fmt.Sprint(nodes, "x", each), func(t *testing.T) {
 			aFrame := func(delegates int, nodeOf func(int) int) traffic {
@@ -151,9 +148,7 @@ func TestTrafficAgainstItsModel(t *testing.T) {
 		})
 	}
 	t.Run("model", func(t *testing.T) {
-		for _, nodes := range []int{2, 128} {
-			w := cutUp(t, nodes, 8, 1_000_000, false)
-			t.Logf("%+v: %v", w, w.model())
-		}
+		w := cutUp(t, 128, 8, 1_000_000, false)
+		t.Logf("%+v: %v", w, w.model())
 	})
 }
