@@ -174,7 +174,7 @@ func (c *liveCloud) appendSplats(splats []particles.Splat, p *wire.Particles, bo
 		const massesABall = 16 / (4 * math.Pi / 3) // a radius takes in about so many neighbours
 		for i, s := range own {
 			if s.Radius > 0 {
-				own[i].Density = float32(massesABall * float64(s.Mass) / math.Pow(float64(s.Radius), 3))
+				own[i].Density = float32(massesABall * float64(s.Mass) / (float64(s.Radius) * float64(s.Radius) * float64(s.Radius)))
 			}
 		}
 	}
