@@ -12,6 +12,7 @@ import (
 	"vitrine/app/browse"
 	"vitrine/engine"
 	"vitrine/internal/host"
+	"vitrine/internal/parallel"
 	"vitrine/panels"
 	"vitrine/panels/state"
 	"vitrine/theme"
@@ -74,6 +75,7 @@ type App struct {
 
 // New makes a workbench with nothing open.
 func New(config Config) *App {
+	parallel.KeepRoom()
 	a := &App{
 		config: config, theme: theme.New(), frame: &host.Frame{},
 		loaded: map[string]*panels.Dataset{}, absent: map[string]*absence{}, instances: map[string]*instance{},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -13,12 +12,6 @@ import (
 	"vitrine/engine/feedback"
 	"vitrine/internal/memory"
 )
-
-// large is make for the arrays of a mesh, whose page faults would take longer than filling them.
-func large[T any](count int) []T {
-	var one T
-	return data.View[T](memory.Allocate(int64(count) * int64(unsafe.Sizeof(one))))
-}
 
 // vertex is what vertex.glsl writes.
 type vertex struct {
@@ -32,7 +25,7 @@ const readStep = 1 << 20
 // Read returns the mesh in world coordinates.
 func (s *Surface) Read(ctx context.Context) (_ *data.Mesh, err error) {
 	source := s.volume.Data
-	mesh := &data.Mesh{Positions: large[[3]float32](s.Vertices), Normals: large[[3]float32](s.Vertices), Oriented: source.Oriented, Unit: source.Unit}
+	mesh := &data.Mesh{Positions: memory.Make[[3]float32](s.Vertices), Normals: memory.Make[[3]float32](s.Vertices), Oriented: source.Oriented, Unit: source.Unit}
 	mesh.Triangles, err = s.read(ctx, func(i int, v *vertex) { mesh.Positions[i], mesh.Normals[i] = v.inWorld(&source.Affine) })
 	if err != nil {
 		return nil, err
@@ -45,7 +38,7 @@ func (s *Surface) read(ctx context.Context, visit func(int, *vertex)) ([][3]uint
 	if s.Vertices > math.MaxUint32 {
 		return nil, errors.New("the surface has more vertices than a mesh can index; choose a region")
 	}
-	triangles := large[[3]uint32](s.Triangles)
+	triangles := memory.Make[[3]uint32](s.Triangles)
 	firstVertex, firstTriangle := 0, 0
 	for _, p := range s.parts[:s.used] {
 		own, base := p.vertices.Len()-p.shared, uint32(firstVertex)

@@ -11,6 +11,7 @@ import (
 
 	"vitrine/engine"
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 )
 
 // Shaping says what is done to a surface besides extracting it, in this order.
@@ -45,7 +46,7 @@ func (s *Surface) reshape(ctx context.Context) error {
 		return nil
 	}
 	dev, affine := s.volume.dev, s.volume.Data.Affine
-	m, plane := &hostMesh{vertices: large[vertex](s.Vertices)}, s.Clip.inVoxels(affine)
+	m, plane := &hostMesh{vertices: memory.Make[vertex](s.Vertices)}, s.Clip.inVoxels(affine)
 	var err error
 	if m.triangles, err = s.read(ctx, func(i int, v *vertex) { m.vertices[i] = *v }); err != nil {
 		return err
@@ -92,7 +93,7 @@ func (s *Surface) onCut(plane mgl64.Vec4) func(mgl64.Vec3) bool {
 }
 
 func (m *hostMesh) dropLooseVertices() {
-	places := large[uint32](len(m.vertices))
+	places := memory.Make[uint32](len(m.vertices))
 	for _, t := range m.triangles {
 		places[t[0]], places[t[1]], places[t[2]] = 1, 1, 1
 	}
@@ -110,7 +111,7 @@ func (m *hostMesh) dropLooseVertices() {
 
 // pieces returns for each vertex the first one that it is connected to.
 func (m *hostMesh) pieces() []uint32 {
-	firsts := large[uint32](len(m.vertices))
+	firsts := memory.Make[uint32](len(m.vertices))
 	for i := range firsts {
 		firsts[i] = uint32(i)
 	}
@@ -146,7 +147,7 @@ func (m *hostMesh) keepPieces(shaping Shaping, affine mgl64.Mat4) {
 		m.triangles = slices.DeleteFunc(m.triangles, func(t [3]uint32) bool { return pieces[t[0]] != pieces[nearest] })
 		return
 	}
-	each, areas, toWorld := large[float32](len(m.triangles)), large[float64](len(pieces)), normalsToWorld(affine)
+	each, areas, toWorld := memory.Make[float32](len(m.triangles)), memory.Make[float64](len(pieces)), normalsToWorld(affine)
 	inShares(len(each), func(first, end int) {
 		for i := first; i < end; i++ {
 			each[i] = float32(toWorld.Mul3x1(m.areaVector(m.triangles[i])).Len())

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 )
 
@@ -20,7 +21,7 @@ func inShares(count int, visit func(first, end int)) {
 
 // neighbours lists for each vertex, from its start to the next one's, the corner that follows it in each of its triangles.
 func (m *hostMesh) neighbours() (starts []int, list []uint32) {
-	starts, list = large[int](len(m.vertices)+1), large[uint32](3*len(m.triangles))
+	starts, list = memory.Make[int](len(m.vertices)+1), memory.Make[uint32](3*len(m.triangles))
 	for _, t := range m.triangles {
 		for _, v := range t {
 			starts[v]++
@@ -64,13 +65,13 @@ func (m *hostMesh) smooth(ctx context.Context, passes int, affine mgl64.Mat4, pi
 			}
 		})
 	}
-	between := large[vertex](len(m.vertices))
+	between := memory.Make[vertex](len(m.vertices))
 	copy(between, m.vertices)
 	for pass := 0; pass < passes && ctx.Err() == nil; pass++ {
 		relax(between, m.vertices, shrinkStep)
 		relax(m.vertices, between, swellStep)
 	}
-	sums, toWorld := large[mgl64.Vec3](len(m.vertices)), normalsToWorld(affine)
+	sums, toWorld := memory.Make[mgl64.Vec3](len(m.vertices)), normalsToWorld(affine)
 	for _, t := range m.triangles {
 		area := m.areaVector(t)
 		for _, v := range t {

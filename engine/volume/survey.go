@@ -3,7 +3,6 @@ package volume
 import (
 	"context"
 	"math"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -48,7 +47,7 @@ func (s *surveyed) hasOrdinary() bool {
 
 // onAllCores is parallel.For, pausing between rounds so that the device's thread can run urgent jobs.
 func onAllCores(ctx context.Context, dev *engine.Device, n int, body func(i int)) error {
-	for first, round := 0, 4*runtime.GOMAXPROCS(0); first < n; first += round {
+	for first, round := 0, 4*parallel.Cores; first < n; first += round {
 		if err := dev.Yield(ctx); err != nil {
 			return err
 		}

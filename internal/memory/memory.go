@@ -35,6 +35,13 @@ func Allocate(size int64) []byte {
 	return block
 }
 
+// Make is Allocate for values that hold no pointers.
+func Make[T any](count int) []T {
+	var one T
+	block := Allocate(int64(count) * int64(unsafe.Sizeof(one)))
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(block))), count)
+}
+
 var dropped atomic.Int64
 
 // Dropped says that so many bytes have just become garbage, and hands memory back once that adds up.

@@ -2,7 +2,6 @@ package parallel
 
 import (
 	"io"
-	"runtime"
 )
 
 // Shares cuts a count into runs of a size, visits them on all cores, and returns what each gave, in order.
@@ -24,7 +23,7 @@ func Write(w io.Writer, count, size int, encode func(to []byte, first, end int) 
 	written <- nil
 	for round, first := 0, 0; first < count; round++ {
 		if sets[round%2] == nil {
-			sets[round%2] = make([][]byte, 2*runtime.GOMAXPROCS(0))
+			sets[round%2] = make([][]byte, 2*Cores)
 		}
 		parts := sets[round%2]
 		items := min(len(parts)*size, count-first)

@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"io"
 	"regexp"
-	"runtime"
 	"strings"
 
 	"vitrine/engine/data"
@@ -41,7 +40,7 @@ func (w *Writer) Write(ctx context.Context, batch *data.Table) error {
 		}
 		return Inert(batch.Columns[place].Text(row))
 	}
-	parts := make([][]byte, 2*runtime.GOMAXPROCS(0))
+	parts := make([][]byte, 2*parallel.Cores)
 	for first := 0; first < batch.Rows; first += len(parts) * partRows {
 		err := parallel.For(ctx, len(parts), func(i int) error {
 			parts[i] = w.format(len(batch.Columns), first+i*partRows, min(first+(i+1)*partRows, batch.Rows), cell)

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 )
 
@@ -123,7 +124,7 @@ type store struct {
 }
 
 func newStore(events *data.Events, strokes int) *store {
-	events.Pixels, events.Offsets, events.Colors = make([]uint32, strokes), make([]uint32, strokes), make([]uint16, strokes)
+	events.Pixels, events.Offsets, events.Colors = memory.Make[uint32](strokes), memory.Make[uint32](strokes), memory.Make[uint16](strokes)
 	return &store{events: events, firsts: map[int64]int{}}
 }
 

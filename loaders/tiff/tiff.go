@@ -8,12 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"vitrine/engine/data"
+	"vitrine/internal/parallel"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/content"
@@ -171,7 +171,7 @@ func (s *stack) read(ctx context.Context, bigEndian bool) (*data.Volume, error) 
 		layout.BigEndian = bigEndian
 		return s.readPlain(ctx, layout)
 	}
-	runs, done := min(4*runtime.GOMAXPROCS(0), len(s.pages)), atomic.Int64{}
+	runs, done := min(4*parallel.Cores, len(s.pages)), atomic.Int64{}
 	return grid.Assemble(progress.Quiet(ctx), layout, runs, func(run int, samples []byte) (err error) {
 		var h handle
 		opened := ""

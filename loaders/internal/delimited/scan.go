@@ -5,15 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"unsafe"
 
-	"golang.org/x/sync/errgroup"
-
+	"vitrine/internal/parallel"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/cells"
 	"vitrine/loaders/internal/columns"
@@ -59,14 +57,15 @@ func (f *File) Scan(ctx context.Context, wanted []bool, use func(*Block) error) 
 		return err
 	}
 	defer text.Close()
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	var crew parallel.Crew
 	var lock sync.Mutex
 	var failure error
 	earliest := 0
 	err = f.cut(running, text, func(b *Block) {
 		b.Reached = *read
-		group.Go(func() error {
+		crew.Go(func() {
 			defer blocks.Put(b)
 			err := f.fill(b, wanted)
 			if err == nil {
@@ -76,11 +75,11 @@ func (f *File) Scan(ctx context.Context, wanted []bool, use func(*Block) error) 
 			defer lock.Unlock()
 			if err != nil && (failure == nil || b.Number < earliest) {
 				failure, earliest = err, b.Number
+				stop()
 			}
-			return err
 		})
 	})
-	if group.Wait() != nil {
+	if crew.Wait(); failure != nil {
 		return failure
 	}
 	return content.Unreadable(err)
@@ -172,7 +171,7 @@ func (f *File) fill(b *Block, wanted []bool) error {
 		}
 		b.starts = append(b.starts, s.start)
 		if rows := len(b.starts); rows&(rows-1) == 0 { // short rows under a wide header take far more than their text
-			if err := columns.CheckFits(int64(rows), 2*runtime.GOMAXPROCS(0)*len(wanted)*int(unsafe.Sizeof(""))); err != nil {
+			if err := columns.CheckFits(int64(rows), 2*parallel.Cores*len(wanted)*int(unsafe.Sizeof(""))); err != nil {
 				return err
 			}
 		}
