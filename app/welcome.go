@@ -1,11 +1,11 @@
 package app
 
 import (
-	"path/filepath"
 	"slices"
 
 	"gioui.org/layout"
 
+	"vitrine/app/open"
 	"vitrine/assets/examples"
 	"vitrine/theme"
 )
@@ -19,11 +19,10 @@ type welcome struct {
 func (a *App) welcomeScreen() layout.Widget {
 	const width = 600
 	th, w := a.theme, &a.welcome
-	open := a.OpenAction()
 	rows := []layout.Widget{
 		th.Label("Vitrine").Strong().Size(30).Layout,
 		theme.Pad(0, theme.SmallGap, th.Label("Drop files or a folder anywhere on this window.").Dim().Size(14).Layout),
-		theme.Pad(0, 1.5*theme.Gap, theme.Row(th.Primary(w.buttons.Of([2]string{"", "open"}), open), th.Button(w.buttons.Of([2]string{"", "tour"}), a.tourAction()))),
+		theme.Pad(0, 1.5*theme.Gap, theme.Row(th.Primary(w.buttons.Of([2]string{"", "open"}), a.OpenAction()), th.Button(w.buttons.Of([2]string{"", "tour"}), a.tourAction()))),
 		theme.Pad(0, theme.SmallGap, th.Heading("Examples")),
 	}
 	for pair := range slices.Chunk(examples.All(), 2) {
@@ -39,7 +38,7 @@ func (a *App) welcomeScreen() layout.Widget {
 			return layout.Inset{Top: 2 * theme.Gap, Bottom: theme.SmallGap}.Layout(gtx, th.Heading("Recent"))
 		}), th.Item(w.buttons.Of([2]string{"recent", path}), action, theme.Pad(0, 3, theme.Spread(
 			theme.Widgets(th.Icon(action.Icon, th.Faint), th.Label(action.Name).Layout),
-			theme.Pad(theme.SmallGap, 0, th.Label(filepath.Dir(path)).Faint().Layout)))))
+			theme.Pad(theme.SmallGap, 0, th.Label(open.Folder(path)).Faint().Layout)))))
 	}
 	return theme.Centre(theme.Width(width, th.Scrolled(&w.list, rows...)))
 }

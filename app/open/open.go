@@ -86,5 +86,16 @@ func Name(paths []string) string {
 	if len(paths) > pair {
 		return filepath.Base(filepath.Dir(paths[0]))
 	}
+	if _, file, _ := ssh.Split(paths[0]); LooksRemote(paths[0]) {
+		return filepath.Base(file)
+	}
 	return filepath.Base(strings.TrimPrefix(strings.TrimPrefix(paths[0], examples.Prefix), data.SimulationPrefix))
+}
+
+// Folder says where a path leads, for the eye.
+func Folder(path string) string {
+	if login, file, _ := ssh.Split(path); LooksRemote(path) {
+		return login + ":" + strings.TrimSuffix(file, filepath.Base(file))
+	}
+	return filepath.Dir(path)
 }

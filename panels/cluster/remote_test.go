@@ -43,7 +43,7 @@ func TestARunOpensBySSH(t *testing.T) {
 		t.Errorf("the workspace is %s", text)
 	}
 	u.Press("Ctrl+N")
-	u.Look("ssh-recent")
+	u.Expect("ada@login:jobs/")
 	before := len(logins())
 	u.Drop(workspace)
 	if await(u, "Not attached to the run at "+remote); len(logins()) != before {
