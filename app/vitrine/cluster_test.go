@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"vitrine/app/apptest"
@@ -79,12 +80,14 @@ func TestTheRankProgramNeedsNoWindowSystemOrDatabase(t *testing.T) {
 func TestClusterDrawsAVolumeAndAUsersSimulation(t *testing.T) {
 	t.Setenv("VITRINE_MPIRUN", "no-such-launcher")
 	name, out := insitutest.Name(), filepath.Join(t.TempDir(), "out.png")
+	var heard atomic.Value
 	insitutest.Run(t, name, 1, func(_ int, s *insitu.Simulation) func(int) error {
 		rate, dims := 1.0, [3]int{2, 2, 2}
 		if err := s.Declare("rate", &rate, 0, 4); err != nil {
 			t.Fatal(err)
 		}
 		return func(step int) error {
+			heard.Store(rate)
 			block := insitu.Block{Dims: dims, Values: insitu.Values([]uint8{0, 1, 2, 3, 4, 5, 6, 7})}
 			return errors.Join(s.Steer(nil), s.PublishGrid(step, 0, insitu.Grid{Dims: dims, Blocks: []insitu.Block{block}}))
 		}
@@ -93,6 +96,8 @@ func TestClusterDrawsAVolumeAndAUsersSimulation(t *testing.T) {
 	if got := vitrineJSON(t, "cluster", live, "--set", "rate=2.5", "--frames", "20", "--size", "16x16"); fmt.Sprint(got["dims"], got["parameters"]) != "[2 2 2] map[rate:2.5]" {
 		t.Error(got)
 	}
+	vitrineJSON(t, "cluster", live, "--set", "rate=3", "--frames", "1", "--size", "16x16") // ending at once loses no setting
+	insitutest.Eventually(t, "it is steered", func() bool { return heard.Load() == 3.0 })
 	ball, pictures := filepath.Join(t.TempDir(), "ball.nii"), map[string]bool{}
 	apptest.WriteBall(t, ball, 16)
 	for _, flag := range []string{"--mode=surface", "--mode=volume", "--mode=maximum", "--level=1e9", "--spacing=1,1,3"} {

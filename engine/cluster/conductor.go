@@ -127,6 +127,9 @@ func (c *conductor) run(ctx context.Context, control, reports *mpi.Comm) error {
 func (c *conductor) stop() {
 	if !c.stopping {
 		c.stopping = true
+		if len(c.settings) > 0 { // the simulation outlives the run, and should still get them
+			c.orders <- order{Follow: &following{Set: c.settings}}
+		}
 		c.orders <- order{Stop: true}
 	}
 }

@@ -20,8 +20,8 @@ import (
 type (
 	// hit is a point of a surface. Its layers run from the bottom, as they go back to a GPU.
 	hit struct {
-		depth  uint32 // the bits of a positive float32, which order as it does
-		normal uint32
+		depth uint32 // the bits of a positive float32, which order as it does
+		_     uint32 // the normal
 	}
 	// glow is a premultiplied colour. In a projection its red is the grey that stands for the value.
 	glow [4]uint16

@@ -99,6 +99,9 @@ func (l *live) Close() {
 }
 
 func (l *live) Follow(f following) (news, error) {
+	if over := l.ended != nil; over {
+		return news{false, l.head.Parameters, l.ended}, nil
+	}
 	if len(l.taps) > 0 && l.taps[0].rank == 0 {
 		for _, setting := range f.Set {
 			note, _ := json.Marshal(setting) // it came as JSON
@@ -150,9 +153,6 @@ func (l *live) survey(wanted bool) standing {
 
 // fetch looks whether the simulation is still there and, if a state is wanted, waits a moment for one.
 func (l *live) fetch(wanted bool) (fresh bool, err error) {
-	if l.ended != nil {
-		return false, nil
-	}
 	if l.comm.Meet(); wanted && !l.asking {
 		round := l.survey(wanted).Round + 1 + l.lead
 		for _, t := range l.taps {

@@ -12,7 +12,11 @@ import (
 
 // BenchmarkPublish takes turns at publishing and at copying the same bytes within the heap, and reports the ratio of their medians.
 func BenchmarkPublish(b *testing.B) {
-	type body struct{ x, y, z, vx, vy, vz, mass, other float32 }
+	type body struct {
+		x, y, z float32
+		_       [4]float32
+		mass    float32
+	}
 	for _, size := range []int{64 << 10, 1 << 20, 16 << 20, 256 << 20} {
 		raw := slices.Repeat([]byte{1}, size)
 		values, bodies := data.View[float32](raw), data.View[body](raw)

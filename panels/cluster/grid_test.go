@@ -91,6 +91,16 @@ func TestAUsersSimulationIsWatchedAndSteered(t *testing.T) {
 	u.Expect("Detached")
 	u.Click("Attach")
 	u.WaitUntil("it has gone on", func() bool { return step(u) > held })
+
+	workspace := filepath.Join(t.TempDir(), "w.vitrine")
+	u.Press("Ctrl+S")
+	u.Enter("File name", workspace)
+	await(u, "Saved")
+	u.Press("Ctrl+N")
+	u.Drop(workspace)
+	await(u, "Not attached to the simulation "+name) // attaching would push out another renderer
+	u.Click("Attach")
+	await(u, "pressure on 1 rank")
 	stop()
 	await(u, "The simulation has ended. This is the last step")
 	u.Look("live-ended")

@@ -110,7 +110,8 @@ const OfTheSimulation = " of the simulation"
 // Explain adds to the error of a run that is lost or has failed that the user's simulation is none the worse for it.
 func (a *About) Explain(err error) error {
 	end, told := errors.AsType[*EndError](err)
-	if a.Origin != Attached || !(errors.Is(err, ErrLost) || told && end.Failed && !strings.Contains(end.Reason, OfTheSimulation)) {
+	ours := errors.Is(err, ErrLost) || told && end.Failed && !strings.Contains(end.Reason, OfTheSimulation)
+	if a.Origin != Attached || !ours {
 		return err
 	}
 	return fmt.Errorf("%w. That does not stop your simulation: attach again, or start another renderer on %s", err, a.Source)

@@ -48,7 +48,7 @@ func simulate(t *testing.T, name string, ranks int, program string, args ...stri
 	go func() { exited <- mpi.Run(cmd) }()
 	t.Cleanup(func() {
 		cancel()
-		<-exited
+		t.Log("the simulation has exited:", <-exited)
 	})
 	insitutest.Eventually(t, "the simulation has started", func() bool {
 		groups, _ := handoff.Find()
