@@ -131,5 +131,8 @@ func notFound(groups map[string][]int, seen []int, ranks int, patience time.Dura
 	if len(groups) > 0 {
 		others = " (there is " + strings.Join(slices.Sorted(maps.Keys(groups)), ", ") + ")"
 	}
-	return fmt.Errorf("no simulation of yours has this name here%s, and none came in %v; start it on these nodes, or raise --wait", others, patience)
+	if patience > 0 {
+		others += fmt.Sprintf(", and none came in %v", patience)
+	}
+	return fmt.Errorf("no simulation of yours has this name here%s; start it on these nodes, and try again", others)
 }
