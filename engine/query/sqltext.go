@@ -155,6 +155,9 @@ func (e Expr) callText() string {
 	} else if e.Name == "count" {
 		args = cmp.Or(args, "*")
 	}
+	if !plainName.MatchString(e.Name) {
+		return QuoteName(e.Name) + "(" + args + ")"
+	}
 	return e.Name + "(" + args + ")"
 }
 

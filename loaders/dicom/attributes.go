@@ -1,7 +1,10 @@
 package dicom
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
 	"math"
@@ -9,6 +12,7 @@ import (
 
 	"github.com/suyashkumar/dicom"
 	"github.com/suyashkumar/dicom/pkg/tag"
+	"github.com/suyashkumar/dicom/pkg/uid"
 
 	"vitrine/internal/parallel"
 	"vitrine/internal/progress"
@@ -26,21 +30,47 @@ const (
 
 // parse reads a file's attributes up to one with a tag. On an error it returns those before it.
 func parse(ctx context.Context, src *loaders.Source, until tag.Tag) (found attributes, err error) {
-	content, err := src.Open(progress.Quiet(ctx))
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
 	size := src.Size
 	if src.Gzipped {
 		size = unknownSize
 	}
-	return parseStream(content, size, until)
+	var passes [2]io.ReadCloser
+	for i := range passes {
+		if passes[i], err = src.Open(progress.Quiet(ctx)); err != nil {
+			return nil, err
+		}
+		defer passes[i].Close()
+	}
+	return parseStream(passes[0], passes[1], size, until)
 }
 
-func parseStream(content io.Reader, size int64, until tag.Tag) (found attributes, err error) {
+// parseStream takes two readers of the same content.
+func parseStream(first, content io.Reader, size int64, until tag.Tag) (found attributes, err error) {
+	w := walker{content: bufio.NewReader(first), size: size, order: binary.LittleEndian}
+	meta, err := w.opening()
+	if err != nil {
+		return meta, err
+	}
+	start, end, syntax := w.at, size, w.adopt(meta.text(tag.TransferSyntaxUID))
+	if syntax != uid.DeflatedExplicitVRLittleEndian {
+		end = w.firstUntrue(until)
+	}
+	if _, err := io.CopyN(io.Discard, content, start); err != nil {
+		return meta, err
+	}
+	opening, stated := plainOpening(syntax), size
+	if size != unknownSize {
+		stated += int64(len(opening)) - start
+	}
+	if found, err = parseTrusted(io.MultiReader(bytes.NewReader(opening), io.LimitReader(content, end-start)), stated, until); end < size {
+		err = errTooLong
+	}
+	return append(meta, found...), err
+}
+
+func parseTrusted(content io.Reader, size int64, until tag.Tag) (found attributes, err error) {
 	defer parallel.Recover(&err)
-	options := []dicom.ParseOption{dicom.AllowMissingMetaElementGroupLength(), dicom.AllowUnknownSpecificCharacterSet(), dicom.SkipProcessingPixelDataValue()}
+	options := []dicom.ParseOption{dicom.AllowUnknownSpecificCharacterSet(), dicom.SkipProcessingPixelDataValue()}
 	if until != tag.PixelData {
 		options = append(options, dicom.SkipPixelData())
 	}
@@ -48,7 +78,6 @@ func parseStream(content io.Reader, size int64, until tag.Tag) (found attributes
 	if err != nil {
 		return nil, err
 	}
-	found = parser.GetMetadata().Elements
 	for {
 		element, err := parser.Next()
 		if errors.Is(err, dicom.ErrorEndOfDICOM) || size == unknownSize && errors.Is(err, io.EOF) {

@@ -234,3 +234,16 @@ func FuzzDICOM(f *testing.F) {
 	}
 	gridtest.Fuzz(f, "picture", data.KindVolume, seeds...)
 }
+
+func TestALengthThatIsNotTrueReservesNothing(t *testing.T) {
+	const private = 0x00091001
+	lie := "OBfour"
+	for _, changes := range []tags{{private: lie}, {0x00081140: sequence(tags{private: lie})}} {
+		changes[pixels] = filled(1)
+		whole, err := os.ReadFile(slice(t, t.TempDir(), "true", changes))
+		gridtest.Must(t, err)
+		for _, name := range []string{"lying", "lying.gz"} {
+			gridtest.Refused(t, gridtest.Save(t, t.TempDir(), name, []byte(strings.Replace(string(whole), le(uint32(4))+"four", le(uint32(3e9))+"four", 1))), "longer than the rest")
+		}
+	}
+}

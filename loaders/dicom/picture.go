@@ -110,12 +110,14 @@ func (p *picture) decode(pixels []byte) (err error) {
 			trim(data.View[uint16](pixels), spare)
 		case p.shape.SampleSize == 1 && p.signed:
 			trim(data.View[int8](pixels), spare)
+		case p.shape.SampleSize == 1:
+			trim(pixels, spare)
 		}
 	}
 	return err
 }
 
-func trim[T int8 | int16 | uint16](samples []T, spare int) {
+func trim[T int8 | uint8 | int16 | uint16](samples []T, spare int) {
 	for i, sample := range samples {
 		samples[i] = sample << (spare & 15) >> (spare & 15)
 	}

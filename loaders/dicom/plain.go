@@ -38,14 +38,15 @@ func parseLong(src *loaders.Source, known attributes) (found attributes, samples
 }
 
 // parsePlain looks for the samples' opening in a window on the content, which starts at an offset.
-func parsePlain(src *loaders.Source, content io.Reader, window []byte, offset int64) (found attributes, samplesAt int64) {
+func parsePlain(src *loaders.Source, content io.ReaderAt, window []byte, offset int64) (found attributes, samplesAt int64) {
 	for _, opening := range pixelOpenings {
 		at := bytes.Index(window, []byte(opening))
 		start := at + len(opening) + 4
 		if src.Gzipped || at < 0 || start > len(window) || offset+int64(start)+int64(binary.LittleEndian.Uint32(window[start-4:])) != src.Size {
 			continue
 		}
-		found, err := parseStream(content, offset+int64(at), tag.PixelData)
+		size := offset + int64(at)
+		found, err := parseStream(io.NewSectionReader(content, 0, size), io.NewSectionReader(content, 0, size), size, tag.PixelData)
 		if err != nil || found.count(tag.SamplesPerPixel, 1) != 1 || found.count(tag.BitsAllocated, 0) < 8 {
 			break
 		}

@@ -40,7 +40,7 @@ func read(ctx context.Context, src *loaders.Source) (*data.Volume, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored.Start, stored.Text = int64(grid.Count(grid.Vector(grid.Numbers(h["headersize"]))[0])), strings.EqualFold(h["binarydata"], "false")
+	stored.Start, stored.Text = grid.Offset(h["headersize"]), strings.EqualFold(h["binarydata"], "false")
 	switch name := h["elementdatafile"]; {
 	case name == "":
 		return nil, errors.New("its header ends before ElementDataFile; copy or export it again")

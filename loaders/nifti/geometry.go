@@ -27,7 +27,7 @@ func (h *header) place(v *data.Volume) {
 
 func (h *header) spacing() (spacing [3]float64) {
 	for axis := range spacing {
-		if spacing[axis] = math.Abs(h.pixdim[axis+1]); spacing[axis] == 0 || !finite(spacing[axis]) {
+		if spacing[axis] = math.Abs(h.pixdim[axis+1]); float32(spacing[axis]) == 0 || !finite(spacing[axis]) {
 			spacing[axis] = 1
 		}
 	}
@@ -54,7 +54,7 @@ func (h *header) qformAffine() mgl64.Mat4 {
 
 func invertible(affine mgl64.Mat4) bool {
 	x, y, z := mgl64.Extract3DScale(affine)
-	return math.Abs(affine.Mat3().Det()) > 1e-6*x*y*z && finite(x*y*z*affine.Col(3).Len())
+	return x*y*z > 0 && math.Abs(affine.Mat3().Det()) > 1e-6*x*y*z && finite(x*y*z*affine.Col(3).Len())
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

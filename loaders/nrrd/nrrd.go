@@ -27,7 +27,7 @@ import (
 
 func init() {
 	loaders.Register(grid.Paired("NRRD", ".nhdr", func(src *loaders.Source) bool {
-		return bytes.HasPrefix(bytes.TrimPrefix(src.Head, []byte("\ufeff")), []byte("NRRD000"))
+		return bytes.HasPrefix(bytes.TrimPrefix(src.Head, []byte("\ufeff")), []byte("NRRD00"))
 	}, read))
 }
 
@@ -103,8 +103,8 @@ func (h header) layout() (layout grid.Layout, spatial int, err error) {
 }
 
 func (h header) stored() (s grid.Stored, err error) {
-	skip := func(field string) int { return grid.Count(grid.Vector(grid.Numbers(h.fields[field]))[0]) }
-	s = grid.Stored{Files: h.listed, Lines: skip("lineskip"), Skip: int64(max(skip("byteskip"), 0))}
+	skip := func(field string) int64 { return grid.Offset(h.fields[field]) }
+	s = grid.Stored{Files: h.listed, Lines: int(skip("lineskip")), Skip: max(skip("byteskip"), 0)}
 	if name := h.fields["datafile"]; name == "" {
 		s.Start = h.end
 	} else if s.Files == nil {

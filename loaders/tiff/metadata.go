@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -38,6 +39,17 @@ func (s *stack) scale(h handle, description string) {
 	}
 	if depth, _ := strconv.ParseFloat(imageJText(description, "spacing"), 64); s.unit != "" || depth != 0 {
 		s.spacing = []float64{1 / cmp.Or(x, 1), 1 / cmp.Or(y, x, 1), depth}
+	}
+}
+
+// calibrate applies ImageJ's straight line from samples to values, by which it also stores signed ones, as of CT.
+func calibrate(v *data.Volume, description string) {
+	const straightLine = "0"
+	line := grid.Numbers(imageJText(description, "c0") + " " + imageJText(description, "c1"))
+	if function := imageJText(description, "cf"); function == straightLine && len(line) == 2 && line[1] != 0 && math.Abs(line[0]*line[1]) < math.MaxFloat32 {
+		v.Intercept, v.Slope = line[0], line[1]
+	} else if function != "" {
+		v.Notes = append(v.Notes, "The values are shown as they are stored, without ImageJ's calibration curve.")
 	}
 }
 

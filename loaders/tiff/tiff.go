@@ -112,6 +112,7 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 		return nil, err
 	}
 	v.Format, v.Notes, v.Channels = "tiff", s.notes, s.channels*max(v.Channels, 1)
+	calibrate(v, description)
 	if s.spacing != nil {
 		grid.Place(v, grid.Axes(s.spacing), grid.Vector(nil), grid.Space{})
 		if v.Unit = s.unit; v.Dims[2] > 1 && (len(s.spacing) < 3 || s.spacing[2] == 0) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"vitrine/engine/data"
@@ -22,6 +23,7 @@ type legacy struct {
 	text     bool
 	onCells  bool
 	tuples   int
+	first    [3]int // the index of the first point
 }
 
 func (l *legacy) seek(to int64) {
@@ -50,10 +52,16 @@ func scanLegacy(file *os.File) (_ *image, err error) {
 			return nil, err
 		}
 	}
+	for axis, index := range l.first {
+		l.origin = l.origin.Add(l.steps[axis].Mul(float64(index)))
+	}
 	return &l.image, nil
 }
 
 func (l *legacy) section(words []string) error {
+	if at := slices.Index(words, "vtkIdType"); at > 0 {
+		words[at] = "int" // in this format, whatever the machine
+	}
 	numbers := append(grid.Numbers(strings.Join(words[1:], " ")), 0, 0, 0)
 	switch keyword := strings.ToUpper(words[0]); keyword {
 	case "ASCII":
@@ -64,6 +72,9 @@ func (l *legacy) section(words []string) error {
 		}
 	case "DIMENSIONS":
 		l.points = [3]int{grid.Count(numbers[0]), grid.Count(numbers[1]), grid.Count(numbers[2])}
+	case "EXTENT":
+		box, _ := parseExtent(strings.Join(words[1:], " "))
+		l.points, l.first = box.points(), box.first
 	case "SPACING", "ASPECT_RATIO":
 		l.steps = grid.Axes(numbers)
 	case "ORIGIN":

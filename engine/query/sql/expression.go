@@ -174,6 +174,9 @@ func (r *reader) call(n node) query.Expr {
 		r.fail(n.span(), "INTERVAL is not supported; add a number of days to a date, or use epoch()")
 	}
 	if e, known := operator(name, n, args); known {
+		if len(args) < 2 && name != "list_value" && (len(args) == 0 || name != "+" && name != "-") {
+			r.fail(n.span(), name+" needs a value on each side")
+		}
 		return e
 	}
 	call := query.Expr{Op: query.OpCall, Name: cmp.Or(synonyms[name], name), Args: args, Distinct: n.Distinct}

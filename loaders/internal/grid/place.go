@@ -73,6 +73,12 @@ func Count(number float64) int {
 	return int(number)
 }
 
+// Offset returns the number of bytes that a header's field gives, or 0.
+func Offset(field string) int64 {
+	offset, _ := strconv.ParseInt(field, 10, 64)
+	return min(offset, 1<<60)
+}
+
 // Shape takes the first three lengths as the volume's, and the others as its frames.
 func (l *Layout) Shape(lengths []int) {
 	l.Dims, l.Frames = [3]int{1, 1, 1}, 1

@@ -126,6 +126,7 @@ func writings() map[string]map[string]string {
 		"mrc big":       {"a.map.gz": mrc(binary.BigEndian) + big},
 		"vtk binary":    {"a.vtk": fmt.Sprintf(legacy, "BINARY", "4 3 2", "POINT_DATA", "SCALARS v short\nLOOKUP_TABLE default", big)},
 		"vtk cells":     {"a.vtk": fmt.Sprintf(legacy, "ASCII", "5 4 3", "CELL_DATA", "FIELD f 1\nv 1 24 short", text)},
+		"vtk extent":    {"a.vtk": strings.Replace(fmt.Sprintf(legacy, "BINARY", "1 4 0 2 0 1", "POINT_DATA", "FIELD f 2\nv 1 24 short", big+"\nid 1 1 vtkIdType\n\n\n\n\n"), "DIMENSIONS", "EXTENT", 1)},
 		"vti text":      {"a.vti": fmt.Sprintf(vti, "", `format="ascii">`+text, "")},
 		"vti raw": {"a.vti": fmt.Sprintf(vti, `header_type="UInt64" byte_order="BigEndian"`, `format="appended" offset="0">`,
 			"<AppendedData encoding=\"raw\">\n _"+packed(binary.BigEndian, uint64(48))+big+"</AppendedData>")},
@@ -239,6 +240,12 @@ func TestWorldsAreNamedOrLeftOpen(t *testing.T) {
 		if got := mgl64.TransformCoordinate(mgl64.Vec3{3, 2, 1}, v.Affine); v.Oriented != c.oriented || !near(got[:], c.corner[:]) {
 			t.Errorf("%.70q: the corner is at %v, not %v", c.content, got, c.corner)
 		}
+	}
+}
+
+func TestImageJsCalibration(t *testing.T) {
+	if v := gridtest.Open(t, loaders.Options{}, save(t, map[string]string{"a.tif": tiffOf("ImageJ=1.5\ncf=0\nc0=-32768.0\nc1=1.0\n", ramp)})); v.At(0, 0, 0, 0) != -32773 {
+		t.Errorf("-5 is read as %v", v.At(0, 0, 0, 0))
 	}
 }
 
