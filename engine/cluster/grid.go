@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"image/color"
 	"math"
 	"slices"
@@ -138,7 +139,6 @@ type caster struct {
 	of       *gridPiece
 	uploaded *volume.Volume
 	target   *engine.Target
-	pixels   []layer.Pixel
 }
 
 func (p *gridPiece) Draw(ctx context.Context, dev *engine.Device, v link.View, into *layer.Layer) error {
@@ -174,15 +174,27 @@ func (p *gridPiece) Draw(ctx context.Context, dev *engine.Device, v link.View, i
 	if err := cast(ctx, c.target, c.uploaded, scene); err != nil {
 		return err
 	}
-	if len(c.pixels) != v.Size.X*v.Size.Y {
-		c.pixels = make([]layer.Pixel, v.Size.X*v.Size.Y)
-	}
-	if err := c.target.Color.Read(data.Bytes(c.pixels)); err != nil {
-		return err
-	}
-	fillLayer(into, c.pixels, scene.Mode != volume.Surfaces)
+	fromTop := scene.Mode != volume.Surfaces
+	seen := p.footprint(v, fromTop)
+	err = c.target.ReadRows(seen, fromTop, func(y int, row []byte) { coverRow(into, seen.Min.X, y, row) })
 	if v.Tint {
 		tintLayer(into, scene.Mode, p.rank)
 	}
-	return nil
+	return err
+}
+
+// footprint returns the pixels that the rank's box may cover.
+func (p *gridPiece) footprint(v link.View, fromTop bool) (covered image.Rectangle) {
+	width, height, all := float64(v.Size.X), float64(v.Size.Y), image.Rectangle{Max: v.Size}
+	for i := range 8 {
+		x, y, ahead := v.Camera.Project(mgl64.TransformCoordinate(p.bricks.Boxes[p.rank].Corner(i), p.whole.Affine), width/height)
+		if !ahead || !(math.Abs(x)+math.Abs(y) < 1e5) {
+			return all
+		} else if fromTop {
+			y = -y
+		}
+		at := image.Pt(int((x+1)*width/2), int((y+1)*height/2))
+		covered = covered.Union(image.Rectangle{at, at}.Inset(-2))
+	}
+	return covered.Intersect(all)
 }

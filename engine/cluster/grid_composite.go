@@ -27,24 +27,17 @@ type (
 	glow [4]uint16
 )
 
-// fillLayer keeps each row from its first texel that is not empty to its last.
-func fillLayer(into *layer.Layer, texels []layer.Pixel, flip bool) {
-	width, height := into.Size.X, into.Size.Y
-	for y := range height {
-		row := texels[y*width:][:width]
-		if flip {
-			row = texels[(height-1-y)*width:][:width]
-		}
-		words, left, right := data.View[uint64](data.Bytes(row)), 0, width
-		for left < right && words[left] == 0 {
-			left++
-		}
-		for left < right && words[right-1] == 0 {
-			right--
-		}
-		if left < right {
-			copy(into.Cover(left, y, right-left), row[left:right])
-		}
+// coverRow keeps a row that starts at x from its first texel that is not empty to its last.
+func coverRow(into *layer.Layer, x, y int, row []byte) {
+	texels := data.View[uint64](row)
+	for len(texels) > 0 && texels[0] == 0 {
+		texels, x = texels[1:], x+1
+	}
+	for len(texels) > 0 && texels[len(texels)-1] == 0 {
+		texels = texels[:len(texels)-1]
+	}
+	if len(texels) > 0 {
+		copy(data.Bytes(into.Cover(x, y, len(texels))), data.Bytes(texels))
 	}
 }
 
@@ -196,11 +189,10 @@ func (c *gridCompositor) shade(ctx context.Context, v link.View, picture *image.
 	if err := c.renderer.ShadeHits(ctx, c.shown, c.seen, volume.Scene{}); err != nil {
 		return err
 	}
-	lit, err := c.shown.Image()
-	if err != nil {
+	if err := c.shown.ReadRows(picture.Rect, true, func(y int, row []byte) { copy(picture.Pix[y*picture.Stride:], row) }); err != nil {
 		return err
 	}
-	if *picture = *lit; v.Tint {
+	if v.Tint {
 		pixels := data.View[color.RGBA](picture.Pix)
 		for i, h := range c.hits {
 			p, ink := &pixels[(v.Size.Y-1-i/v.Size.X)*v.Size.X+i%v.Size.X], RankColor(int(h.depth&rankBits))

@@ -17,6 +17,7 @@ import (
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/cluster/session"
 	"vitrine/engine/data"
+	"vitrine/engine/insitu/wire"
 	"vitrine/internal/mpi"
 )
 
@@ -117,6 +118,33 @@ func TestOnHostsThePictureIsThatOfOneRank(t *testing.T) {
 			}
 			stop(t, s)
 		})
+	}
+}
+
+// The simulation has five ranks on two of the three nodes, and another MPI library than its renderer.
+func TestOnHostsAUsersSimulationIsFoundOnEachNode(t *testing.T) {
+	needHosts(t)
+	heat := exec.Command("on", "node1", "sh", "-c", "exec mpirun.mpich -hosts node1,node3 -genv UCX_TLS tcp,self -n 5 heat heat 0 20")
+	if err := heat.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { t.Log(heat.Process.Signal(syscall.SIGTERM), heat.Wait()) }()
+	s := attach(t, submit(t, "node1", openMPI+" simulation:heat"))
+	step := frameOf(t, s, glimpse(s), 1).Step
+	steer(t, s, wire.Setting{Name: "power", Value: 4})
+	if frame := frameOf(t, s, glimpse(s), step+5); frame.Grid.Max <= 0 {
+		t.Error(frame.Grid)
+	}
+	var got []int
+	for _, load := range s.Status().Loads {
+		got = append(got, load.Simulated/(20*20*4))
+	}
+	if !slices.Equal(got, []int{2, 1, 0, 0, 1, 1}) {
+		t.Errorf("the render ranks took %v of the simulation's", got)
+	}
+	stop(t, s)
+	if said := on(t, "node1", "vitrine-rank simulation:heat --wait 1s || true"); !strings.Contains(said, "only 3 of its 5 ranks were found, and not rank 1") {
+		t.Error(said)
 	}
 }
 
