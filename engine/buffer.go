@@ -24,7 +24,14 @@ type Range struct {
 
 // NewBuffer makes a buffer of size bytes whose content is undefined.
 func (d *Device) NewBuffer(size int) (*Buffer, error) {
-	return d.newBuffer(size, func(bytes int) { gl.BufferData(gl.COPY_WRITE_BUFFER, bytes, nil, gl.STATIC_DRAW) })
+	b, err := d.newBuffer(size, func(bytes int) { gl.BufferData(gl.COPY_WRITE_BUFFER, bytes, nil, gl.STATIC_DRAW) })
+	if err == nil && b.isLarge() {
+		if err := b.settle(); err != nil {
+			b.Release()
+			return nil, err
+		}
+	}
+	return b, err
 }
 
 // newBuffer makes a buffer, and has store give it its memory while it is bound for writing.
@@ -114,14 +121,8 @@ func ReadAs[T any](r Range) ([]T, error) {
 
 // Fill sets every 32-bit word of the range, whose offset is a multiple of four.
 func (r Range) Fill(word uint32) error {
-	// NVIDIA's driver clears a buffer that is still unused on the host, and then uploads it.
-	const large = 1 << 20
-	if dev := r.buffer.dev; !dev.Info.Software && r.size >= large && r.buffer.size <= dev.Limits.BufferBytes {
-		program, err := dev.Program(ProgramDesc{Compute: "fill.comp"})
-		if err != nil {
-			return err
-		}
-		return program.Dispatch(min(Groups(r.size, 4096), dev.Limits.Groups), 1, 1, Args{"Words": r.buffer, "first": r.offset / 4, "count": Groups(r.size, 4), "word": word})
+	if r.isLarge() && r.buffer.size <= r.buffer.dev.Limits.BufferBytes {
+		return r.buffer.fillByShader(r.offset/4, Groups(r.size, 4), word)
 	}
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, r.buffer.id)
 	gl.ClearBufferSubData(gl.COPY_WRITE_BUFFER, gl.R32UI, r.offset, (r.size+3)&^3, gl.RED_INTEGER, gl.UNSIGNED_INT, gl.Ptr(&word))

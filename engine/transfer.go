@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/gl/v4.3-core/gl"
 
 	"vitrine/internal/parallel"
+	"vitrine/internal/progress"
 )
 
 // StreamPiece is the size of every piece that Stream asks for but the last.
@@ -61,10 +62,21 @@ func (r Range) Stream(ctx context.Context, fill func(offset int, piece []byte)) 
 		})
 }
 
+// Send is Write for much data: it streams, and copies on all cores.
+func (r Range) Send(ctx context.Context, raw []byte) error {
+	return r.Slice(0, len(raw)).Stream(ctx, func(offset int, piece []byte) {
+		copyAtOnce(piece, raw[offset:])
+		progress.Report(ctx, float64(offset+len(piece))/float64(len(raw)))
+	})
+}
+
 // Stream writes a 3D texture as Range.Stream does a range. Each piece is of whole layers.
 func (t *Texture) Stream(ctx context.Context, fill func(firstLayer int, layers []byte)) error {
 	layerBytes := t.Width * t.Height * t.Format.Bytes()
 	piece := min(max(StreamPiece/layerBytes, 1), t.Depth) * layerBytes
+	if err := t.settle(); err != nil {
+		return err
+	}
 	var memory []byte
 	return t.dev.stream(ctx, t.Depth*layerBytes, piece, func(offset int, piece []byte) { fill(offset/layerBytes, piece) },
 		func(offset int, from Range) error {

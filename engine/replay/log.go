@@ -6,7 +6,6 @@ package replay
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/bits"
 
@@ -63,7 +62,7 @@ func Upload(ctx context.Context, dev *engine.Device, events *data.Events) (*Log,
 }
 
 func (l *Log) upload(ctx context.Context) (err error) {
-	const mostChunkBytes, stepStrokes = 1 << 30, 4 << 20
+	const mostChunkBytes = 1 << 30
 	events := l.Events
 	chunkStrokes := min(l.dev.Limits.BufferBytes, mostChunkBytes) / 16 * 4
 	for first := 0; first < events.Len(); first += chunkStrokes {
@@ -76,15 +75,12 @@ func (l *Log) upload(ctx context.Context) (err error) {
 		if c.colors, err = l.dev.NewBuffer(8 * quads); err != nil {
 			return err
 		}
-		for at := 0; at < c.count; at += stepStrokes {
-			count := min(stepStrokes, c.count-at)
-			err := errors.Join(l.dev.Yield(ctx),
-				c.pixels.Slice(4*at, 4*count).Write(data.Bytes(events.Pixels[first+at:][:count])),
-				c.colors.Slice(2*at, 2*count).Write(data.Bytes(events.Colors[first+at:][:count])))
-			if err != nil {
-				return err
-			}
-			progress.Report(ctx, float64(first+at+count)/float64(events.Len()))
+		done := func(share float64) float64 { return (float64(first) + share*float64(c.count)) / float64(events.Len()) }
+		if err := c.pixels.Send(progress.Span(ctx, done(0), done(2.0/3)), data.Bytes(events.Pixels[first:][:c.count])); err != nil {
+			return err
+		}
+		if err := c.colors.Send(progress.Span(ctx, done(2.0/3), done(1)), data.Bytes(events.Colors[first:][:c.count])); err != nil {
+			return err
 		}
 	}
 	if l.palette, err = engine.NewBufferOf(l.dev, events.Palette); err != nil {

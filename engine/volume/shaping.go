@@ -73,10 +73,7 @@ func (s *Surface) reshape(ctx context.Context) error {
 	if err := errors.Join(p.vertices.Resize(s.Vertices), p.triangles.Resize(s.Triangles)); err != nil || s.Triangles == 0 {
 		return err
 	}
-	send := func(to engine.Range, from []byte) error {
-		return to.Slice(0, len(from)).Stream(ctx, func(offset int, piece []byte) { copy(piece, from[offset:]) })
-	}
-	return errors.Join(send(p.vertices.Range(), data.Bytes(m.vertices)), send(p.triangles.Range(), data.Bytes(m.triangles)))
+	return errors.Join(p.vertices.Range().Send(ctx, data.Bytes(m.vertices)), p.triangles.Range().Send(ctx, data.Bytes(m.triangles)))
 }
 
 // onCut tells the vertices on the region's faces and on the clip plane, which smoothing must leave there.

@@ -36,8 +36,9 @@ static EGLContext createContext(EGLDisplay display, EGLContext share, int major,
 
 static EGLint makeCurrent(EGLDisplay display, EGLContext context) {
 	eglBindAPI(EGL_OPENGL_API);
-	eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
-	return eglGetError();
+	if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) return EGL_SUCCESS;
+	EGLint code = eglGetError();
+	return code == EGL_SUCCESS ? EGL_BAD_ACCESS : code; // libglvnd's own refusals set none
 }
 */
 import "C"

@@ -51,6 +51,10 @@ func OpenWindow(class string, size image.Point) (w *Window, err error) {
 			w, err = nil, fmt.Errorf("%w (%s)", ErrNoDisplay, failure.Desc)
 		}
 	}()
+	// Once NVIDIA's GLX has patched libglvnd's entry points, a simulation in this process gets no EGL context.
+	if err := os.Setenv("__GLVND_DISALLOW_PATCHING", "1"); err != nil {
+		return nil, err
+	}
 	if err := glfw.Init(); err != nil {
 		return nil, fmt.Errorf("%w (%w)", ErrNoDisplay, err)
 	}
