@@ -8,14 +8,11 @@ import (
 	"testing"
 
 	"vitrine/engine"
+	"vitrine/engine/enginetest"
 )
 
 func TestRowsOfARectangleComeInEitherOrder(t *testing.T) {
-	dev, err := engine.Open(engine.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer dev.Close()
+	dev := enginetest.Device(t)
 	const width, height = 900, 700 // more than is read at once
 	texels := make([]byte, 4*width*height)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(texels)

@@ -19,6 +19,7 @@ import (
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/cluster/session"
 	"vitrine/engine/data"
+	"vitrine/engine/enginetest"
 	"vitrine/engine/insitu"
 	"vitrine/engine/insitu/insitutest"
 	"vitrine/engine/view"
@@ -67,11 +68,7 @@ func openDesktop(t *testing.T, path string) desktop {
 	if err != nil {
 		t.Fatal(err)
 	}
-	dev, err := engine.Open(engine.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(dev.Close)
+	dev := enginetest.Device(t)
 	uploaded, err := volume.Upload(t.Context(), dev, dataset.(*data.Volume), 0)
 	if err != nil {
 		t.Fatal(err)
