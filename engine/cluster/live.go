@@ -98,17 +98,17 @@ func (l *live) Close() {
 	l.taps, l.fetched = nil, nil
 }
 
-func (l *live) Follow(f following) (news, error) {
-	if over := l.ended != nil; over {
-		return news{false, l.head.Parameters, l.ended}, nil
-	}
+func (l *live) Follow(f following) (_ news, err error) {
 	if len(l.taps) > 0 && l.taps[0].rank == 0 {
 		for _, setting := range f.Set {
 			note, _ := json.Marshal(setting) // it came as JSON
 			_ = l.taps[0].Tell(note)         // the slider shows what became of it
 		}
 	}
-	fresh, err := l.fetch(f.Fetch)
+	fresh := false
+	if l.ended == nil {
+		fresh, err = l.fetch(f.Fetch)
+	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", l.path, err)
 	}
