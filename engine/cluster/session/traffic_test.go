@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -38,19 +39,26 @@ func (t traffic) String() string {
 	return fmt.Sprintf("%.0f messages, %.1f MB", t.messages, t.bytes/1e6)
 }
 
-// counted has Open MPI's monitoring count the messages of a run's collectives. That leaves out the reports, which go by the clock.
+// counted has Open MPI's monitoring count a run's messages, those within collectives too, less the reports, which go by the clock.
 func counted(t *testing.T, ranks, steps, count int, nodeOf func(rank int) int) (sum traffic) {
 	folder := t.TempDir()
-	launcher := fmt.Sprintf("#!/bin/bash\nexec mpirun --mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename %s/r \"${@/ob1/ob1,monitoring}\"\n", folder)
+	launcher := fmt.Sprintf("#!/bin/bash\nexec mpirun --mca pml_monitoring_enable 1 --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename %s/r \"${@/ob1/ob1,monitoring}\"\n", folder)
 	if err := os.WriteFile(filepath.Join(folder, "launch"), []byte(launcher), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv(mpi.LauncherVariable, filepath.Join(folder, "launch"))
 	s, _ := launch(t, ranks, "--steps=0", fmt.Sprint("--particles=", count))
+	start := time.Now()
 	frameOf(t, s, link.View{Camera: s.About.Camera(16.0 / 9), Size: fullHD}, 0)
 	for step := 1; step <= steps; step++ {
 		s.Send(link.Command{Step: true})
 		until(t, s, "its frame comes", func(*link.Status) bool { f := s.TakeFrame(); return f != nil && f.Step == step })
+	}
+	const reportsASecond = 5
+	for rank := range ranks {
+		if nodeOf(rank) != 0 {
+			sum.messages -= reportsASecond * time.Since(start).Seconds()
+		}
 	}
 	_ = s.Close()
 	files, _ := filepath.Glob(folder + "/r.*")
@@ -59,7 +67,7 @@ func counted(t *testing.T, ranks, steps, count int, nodeOf func(rank int) int) (
 	}
 	for _, file := range files {
 		text, _ := os.ReadFile(file)
-		for _, line := range regexp.MustCompile(`(?m)^I\t(\d+)\t(\d+)\t(\d+) bytes\t(\d+) msgs`).FindAllStringSubmatch(string(text), -1) {
+		for _, line := range regexp.MustCompile(`(?m)^E\t(\d+)\t(\d+)\t(\d+) bytes\t(\d+) msgs`).FindAllStringSubmatch(string(text), -1) {
 			number := func(i int) int { n, _ := strconv.Atoi(line[i]); return n }
 			if nodeOf(number(1)) != nodeOf(number(2)) {
 				sum.bytes, sum.messages = sum.bytes+float64(number(3)), sum.messages+float64(number(4))
