@@ -2,6 +2,7 @@ package columns
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -45,6 +46,7 @@ func (w *Words) home(hash uint32) int {
 func (w *Words) grow() {
 	old := w.slots
 	w.slots = make([]uint64, max(2*len(old), 256))
+	w.List = slices.Grow(w.List, len(w.slots)*2/3+1-len(w.List)) // append would copy it three times as often
 	for _, slot := range old {
 		if slot != 0 {
 			at := w.home(uint32(slot >> 32))
