@@ -15,6 +15,7 @@ import (
 	"gioui.org/io/pointer"
 
 	"vitrine/app/apptest"
+	"vitrine/internal/mpi"
 	"vitrine/panels/state"
 	"vitrine/theme"
 )
@@ -25,14 +26,15 @@ var (
 )
 
 // offLimits matches the controls that would leave the test's folders, start other programs, or take minutes.
-var offLimits = regexp.MustCompile(`Parent folder|Open this folder|Export…|Export .*video|Save|^Start$|tour|Find a command|phantom|galax|Galax`)
+var offLimits = regexp.MustCompile(`Parent folder|Open this folder|Export…|Export .*video|Save|tour|Find a command|phantom|galax|Galax`)
 
 func TestRandomActionsBreakAndLeakNothing(t *testing.T) {
 	folder := t.TempDir()
 	t.Chdir(folder)
+	t.Setenv(mpi.LauncherVariable, "no-such-launcher") // so that simulations stay in this process
 	ball := filepath.Join(folder, "ball.npy")
 	apptest.WriteBall(t, ball, 12)
-	inputs := []string{ball, "example:connectome", "example:canvas",
+	inputs := []string{ball, "example:connectome", "example:canvas", apptest.WriteSnapshot(t, 300),
 		apptest.WriteFile(t, "t.csv", "a,b,c,d\nx,1,0.5,2020-01-01\ny,2,,2021-05-06\n,2,7,2020-01-01\nx,3,1e9,\n")}
 	u := apptest.Start(t, ball)
 	u.ExpectErrors = true // typed nonsense may rightly get a message
@@ -93,7 +95,7 @@ func act(u *apptest.User, random *rand.Rand, inputs []string) {
 		u.Screen.Move(from, 0)
 		u.Screen.Scroll(float32(random.IntN(21)-10), key.Modifiers(random.IntN(2))*key.ModCtrl)
 	case roll < 90:
-		u.Screen.Key(theme.ParseShortcut(pick(strings.Fields("Esc Esc Esc Ctrl+Z Ctrl+Shift+Z Ctrl+W Ctrl+M Ctrl+D Ctrl+Enter F5 F B L X Left Right Ctrl+A Ctrl+C Backspace"))))
+		u.Screen.Key(theme.ParseShortcut(pick(strings.Fields("Esc Esc Esc Ctrl+Z Ctrl+Shift+Z Ctrl+W Ctrl+M Ctrl+D Ctrl+Enter F5 Space F B L X Left Right Ctrl+A Ctrl+C Backspace"))))
 	case roll < 95:
 		u.Screen.Type(pick([]string{"0", "-1", "1e30", "7", "'", "NaN", " 0.001"}))
 	case roll < 98:

@@ -94,25 +94,7 @@ func (t *Target) CopyTo(to *Target) error {
 // Image reads an RGBA8 target back, top row first.
 func (t *Target) Image() (*image.RGBA, error) {
 	img := image.NewRGBA(image.Rectangle{Max: t.Size()})
-	if err := t.Color.Read(img.Pix); err != nil {
-		return nil, err
-	}
-	spare := make([]byte, img.Stride)
-	for y := range t.Height / 2 {
-		top, bottom := img.Pix[y*img.Stride:][:img.Stride], img.Pix[(t.Height-1-y)*img.Stride:][:img.Stride]
-		copy(spare, top)
-		copy(top, bottom)
-		copy(bottom, spare)
-	}
-	return img, nil
-}
-
-// ReadPixel waits for the GPU, and fills raw with one texel of the colours.
-func (t *Target) ReadPixel(x, y int, raw []byte) error {
-	f := formats[t.Format]
-	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.id)
-	gl.ReadPixels(int32(x), int32(y), 1, 1, f.channels, f.scalar, pointer(raw[:f.bytes]))
-	return check("reading a pixel")
+	return img, t.ReadRows(img.Rect, true, func(y int, row []byte) { copy(img.Pix[y*img.Stride:], row) })
 }
 
 // Seal sends the GPU what has been drawn, and does not wait. Another context may read the target after waiting for Fence.

@@ -114,20 +114,8 @@ func (t *Texture) Read(raw []byte) error {
 	if len(raw) != t.bytes || t.bytes == 0 {
 		return fmt.Errorf("reading this texture takes %d bytes, not %d", t.bytes, len(raw))
 	}
-	stage, err := t.dev.staging(gl.MAP_READ_BIT, 0)
-	if err != nil {
-		return err
-	}
-	f := formats[t.Format]
-	if gl.BindTexture(t.target, t.id); stage == nil || t.bytes > StreamPiece {
-		gl.GetTexImage(t.target, 0, f.channels, f.scalar, pointer(raw))
-	} else {
-		gl.BindBuffer(gl.PIXEL_PACK_BUFFER, stage.id)
-		gl.GetTexImage(t.target, 0, f.channels, f.scalar, nil)
-		gl.BindBuffer(gl.PIXEL_PACK_BUFFER, 0)
-		gl.Finish()
-		copyAtOnce(raw, stage.memory)
-	}
+	gl.BindTexture(t.target, t.id)
+	gl.GetTexImage(t.target, 0, formats[t.Format].channels, formats[t.Format].scalar, pointer(raw))
 	return check("reading a texture")
 }
 

@@ -2,6 +2,7 @@ package volume
 
 import (
 	"context"
+	"image"
 	"image/color"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -56,7 +57,7 @@ type depth float32
 // lower takes the depth of a pixel of hits, if that is nearer.
 func (d *depth) lower(hits *engine.Target, x, y int) error {
 	var texel [2]float32
-	err := hits.ReadPixel(x, y, data.Bytes(texel[:]))
+	err := hits.ReadRows(image.Rect(x, y, x+1, y+1), false, func(_ int, row []byte) { copy(data.Bytes(texel[:]), row) })
 	if found := depth(texel[0]); found > 0 && (*d == 0 || found < *d) {
 		*d = found
 	}

@@ -13,8 +13,6 @@ import (
 	"vitrine/app"
 	"vitrine/app/apptest"
 	"vitrine/app/rank/ranktest"
-	"vitrine/app/save"
-	"vitrine/assets/examples"
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/cluster/session"
 	"vitrine/engine/data"
@@ -22,19 +20,6 @@ import (
 	"vitrine/loaders"
 	"vitrine/panels/cluster"
 )
-
-func snapshot(t *testing.T) string {
-	example, err := examples.Open(t.Context(), "example:galaxies")
-	if err != nil {
-		t.Fatal(err)
-	}
-	small, err := example.(*data.Particles).Model.Sample(t.Context(), 3000, 1)
-	path := filepath.Join(t.TempDir(), "pair.gadget")
-	if err != nil || save.File(t.Context(), path, small) != nil {
-		t.Fatal("no snapshot was written: ", err)
-	}
-	return path
-}
 
 func await(u *apptest.User, text string) {
 	u.WaitUntil("the screen shows "+text, func() bool { return u.Sees(text) && u.Settled() })
@@ -49,7 +34,7 @@ func step(u *apptest.User) (n int) {
 
 func TestSteeringWithoutMPI(t *testing.T) {
 	t.Setenv(mpi.LauncherVariable, "no-such-launcher")
-	u := apptest.Start(t, snapshot(t))
+	u := apptest.Start(t, apptest.WriteSnapshot(t, 3000))
 	u.Expect("3,000 particles on 1 rank", "step 0", "paused", "lossless", "install Open MPI")
 	view := u.Find("Simulation viewport")
 	for name, change := range map[string]func(){
@@ -109,7 +94,7 @@ func ranksOf(path string) (ranks []link.Process) {
 
 func TestStartingRanksLosingOneAndQuitting(t *testing.T) {
 	ranktest.NeedMPI(t)
-	path := snapshot(t)
+	path := apptest.WriteSnapshot(t, 3000)
 	var ranks []link.Process
 	t.Run("in a workbench", func(t *testing.T) {
 		u := apptest.Start(t, path)
