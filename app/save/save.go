@@ -3,7 +3,6 @@ package save
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -58,7 +57,8 @@ func encodeTable(ctx context.Context, w io.Writer, name string, batches iter.Seq
 			err = writer.Write(ctx, batch)
 		}
 		if err != nil {
-			return errors.Join(err, writer.Close())
+			_ = writer.Close() // It would repeat the failure.
+			return err
 		}
 	}
 	return writer.Close()

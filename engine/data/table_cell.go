@@ -1,11 +1,8 @@
 package data
 
 import (
-	"fmt"
 	"math"
 	"math/big"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -43,7 +40,7 @@ func (c *Column) Value(row int) any {
 	if c.IsNull(row) {
 		return nil
 	}
-	if end := c.Type.Infinity(); end != 0 && (c.Int(row) == end || c.Int(row) == -end) {
+	if c.isInfinite(row) {
 		return math.Inf(int(c.Int(row)))
 	}
 	cell := c.Data[row*c.Type.Size():][:c.Type.Size()]
@@ -62,13 +59,10 @@ func (c *Column) Value(row int) any {
 		return Decimal{big.NewInt(c.Int(row)), c.Type.Scale}
 	case ColDecimal128:
 		return Decimal{View[Int128](cell)[0].Big(), c.Type.Scale}
-	case ColDate:
-		return time.Unix(c.Int(row)*86400, 0).UTC()
+	case ColDate, ColTimestamp:
+		return c.moment(row)
 	case ColTime:
 		return time.Duration(c.Int(row) * int64(math.Pow10(9-c.Type.Scale)))
-	case ColTimestamp:
-		ticks, perSecond := c.Int(row), int64(math.Pow10(c.Type.Scale))
-		return time.Unix(ticks/perSecond, ticks%perSecond*(1e9/perSecond)).UTC()
 	case ColText:
 		return c.Dict[c.Int(row)]
 	default:
@@ -129,51 +123,16 @@ func (c *Column) Float(row int) float64 {
 	return math.NaN()
 }
 
-// Text returns a cell with all its digits, dates and times in ISO 8601, and null as "".
-func (c *Column) Text(row int) string {
-	switch value := c.Value(row).(type) {
-	case nil:
-		return ""
-	case string:
-		return value
-	case int64:
-		return strconv.FormatInt(value, 10)
-	case float32:
-		return floatText(float64(value), 32)
-	case float64:
-		return floatText(value, 64)
-	case []float32:
-		return vectorText(value, 32)
-	case []float64:
-		return vectorText(value, 64)
-	case time.Duration:
-		return time.Time{}.Add(value).Format("15:04:05.999999999")
-	case time.Time:
-		if c.Type.Base == ColDate {
-			return value.Format(time.DateOnly)
-		}
-		return value.Format("2006-01-02T15:04:05.999999999")
-	default:
-		return fmt.Sprint(value)
-	}
+func (c *Column) isInfinite(row int) bool {
+	end := c.Type.Infinity()
+	return end != 0 && (c.Int(row) == end || c.Int(row) == -end)
 }
 
-func floatText(value float64, bits int) string {
-	switch size := math.Abs(value); {
-	case math.IsInf(value, 1):
-		return "Infinity"
-	case math.IsInf(value, -1):
-		return "-Infinity"
-	case size != 0 && (size < 1e-6 || size >= 1e21):
-		return strconv.FormatFloat(value, 'e', -1, bits)
+// moment returns a date, a timestamp, or a time on the first day of 1970.
+func (c *Column) moment(row int) time.Time {
+	if c.Type.Base == ColDate {
+		return time.Unix(c.Int(row)*86400, 0).UTC()
 	}
-	return strconv.FormatFloat(value, 'f', -1, bits)
-}
-
-func vectorText[T float32 | float64](components []T, bits int) string {
-	texts := make([]string, len(components))
-	for i, component := range components {
-		texts[i] = floatText(float64(component), bits)
-	}
-	return "[" + strings.Join(texts, ", ") + "]"
+	ticks, perSecond := c.Int(row), int64(math.Pow10(c.Type.Scale))
+	return time.Unix(ticks/perSecond, ticks%perSecond*(1e9/perSecond)).UTC()
 }

@@ -2,11 +2,15 @@ package csv
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"vitrine/engine/data"
 	"vitrine/internal/parallel"
@@ -16,69 +20,113 @@ import (
 type Writer struct {
 	out       io.Writer
 	delimiter rune
+	special   [256]bool // bytes that may call for quotes
 	started   bool
+	line      parallel.Line
 }
 
 // NewWriter returns a writer to out, which it never closes.
-func NewWriter(out io.Writer, delimiter rune) *Writer { return &Writer{out: out, delimiter: delimiter} }
+func NewWriter(out io.Writer, delimiter rune) *Writer {
+	w := &Writer{out: out, delimiter: delimiter}
+	for _, b := range []byte("\"\r\n" + string(delimiter)) {
+		w.special[b] = true
+	}
+	return w
+}
 
-// partRows is how many rows one core formats at a time.
-const partRows = 4096
+// partCells is how many one core formats at a time.
+const partCells = 1 << 16
 
-// Write adds rows. The first batch, which may be empty, gives the header.
-func (w *Writer) Write(ctx context.Context, batch *data.Table) error {
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Write adds rows, which must not change until Close. The first batch, which may be empty, gives the header.
+func (w *Writer) Write(ctx context.Context, batch *data.Table) (err error) {
 	if !w.started {
 		w.started = true
-		header := w.format(len(batch.Columns), 0, 1, func(_, column int) string { return Inert(batch.Columns[column].Name) })
-		if _, err := w.out.Write(header); err != nil {
-			return err
+		header := &data.Table{}
+		for _, name := range batch.Names() {
+			header.Columns = append(header.Columns, data.TextColumn("", []string{name}))
 		}
+		err = w.add(header, 0, 1)
 	}
-	cell := func(row, place int) string {
-		if column := batch.Columns[place]; column.Type.Base != data.ColText {
-			return column.Text(row)
-		}
-		return Inert(batch.Columns[place].Text(row))
+	for first, rows := 0, partCells/(len(batch.Columns)+1)+1; first < batch.Rows && err == nil; first += rows {
+		err = cmp.Or(w.add(batch, first, min(first+rows, batch.Rows)), ctx.Err())
 	}
-	parts := make([][]byte, 2*parallel.Cores)
-	for first := 0; first < batch.Rows; first += len(parts) * partRows {
-		err := parallel.For(ctx, len(parts), func(i int) error {
-			parts[i] = w.format(len(batch.Columns), first+i*partRows, min(first+(i+1)*partRows, batch.Rows), cell)
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		if _, err := w.out.Write(bytes.Join(parts, nil)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
-func (w *Writer) format(width, first, end int, cell func(row, column int) string) []byte {
-	var text bytes.Buffer
-	records := csv.NewWriter(&text)
+// Close waits until all rows are written.
+func (w *Writer) Close() error { return w.line.Wait() }
+
+func (w *Writer) add(batch *data.Table, first, end int) error {
+	return w.line.Add(func() func() error {
+		text := buffers.Get().(*[]byte)
+		*text = w.format((*text)[:0], batch.Columns, first, end)
+		return func() error {
+			defer buffers.Put(text)
+			_, err := w.out.Write(*text)
+			return err
+		}
+	})
+}
+
+func (w *Writer) format(to []byte, columns []*data.Column, first, end int) []byte {
+	var quoted bytes.Buffer
+	records := csv.NewWriter(&quoted)
 	records.Comma = w.delimiter
-	record := make([]string, width)
-	for row := first; row < end; row++ {
-		length := 0
-		for column := range record {
-			record[column] = cell(row, column)
-			length += len(record[column])
-		}
-		if length == 0 { // quotes tell a row of nulls from a blank line
-			records.Flush()
-			text.WriteString(`""`)
-		}
-		_ = records.Write(record) // Writing to memory cannot fail.
+	quote := func(to []byte, cell string) []byte {
+		quoted.Reset()
+		_ = records.WriteAll([][]string{{cell}}) // Writing to memory cannot fail.
+		return append(to, bytes.TrimSuffix(quoted.Bytes(), []byte("\n"))...)
 	}
-	records.Flush()
-	return text.Bytes()
+	texts := make([][]string, len(columns))
+	for i, column := range columns {
+		if column.Type.Base == data.ColText {
+			texts[i] = column.Texts(first, end)
+		}
+	}
+	for row := first; row < end; row++ {
+		for i, column := range columns {
+			start := len(to)
+			if texts[i] == nil {
+				if to = column.AppendText(to, row); w.hasSpecial(to[start:]) {
+					to = quote(to[:start], string(to[start:]))
+				}
+			} else if text := texts[i][row-first]; text != "" {
+				if to = append(to, text...); !isAlphanumeric(text[0]) || w.hasSpecial(to[start:]) {
+					to = quote(to[:start], Inert(text))
+				}
+			}
+			if i == 0 && len(to) == start && isBlank(columns, row) { // quotes tell a row of nulls from a blank line
+				to = append(to, `""`...)
+			}
+			if i < len(columns)-1 {
+				to = utf8.AppendRune(to, w.delimiter)
+			}
+		}
+		to = append(to, '\n')
+	}
+	return to
 }
 
-// Close does nothing, as Write holds nothing back.
-func (*Writer) Close() error { return nil }
+func (w *Writer) hasSpecial(cell []byte) bool {
+	for _, b := range cell {
+		if w.special[b] {
+			return true
+		}
+	}
+	return false
+}
+
+func isAlphanumeric(b byte) bool {
+	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9'
+}
+
+func isBlank(columns []*data.Column, row int) bool {
+	return !slices.ContainsFunc(columns, func(c *data.Column) bool {
+		return !c.IsNull(row) && (c.Type.Base != data.ColText || c.Text(row) != "")
+	})
+}
 
 // formula matches what follows a sign or an @ if it calls a function, computes, or names a cell or another program.
 var formula = regexp.MustCompile(`(?s)[\pL\pN"'].*[-+*/^&=<>!|:%(]|[-+*/^&=<>!|:(\[{$"'].*[\pL\pN]|^\s*[A-Za-z]{1,3}\d+\s*$`)

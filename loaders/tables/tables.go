@@ -17,7 +17,7 @@ import (
 
 // Writer takes a table in batches of rows.
 type Writer interface {
-	// Write adds rows. The first batch, which may be empty, sets the columns.
+	// Write adds rows, which must not change until Close, as they are encoded meanwhile. The first batch, which may be empty, sets the columns.
 	Write(context.Context, *data.Table) error
 	// Close ends the table, and leaves the destination open.
 	Close() error

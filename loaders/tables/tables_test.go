@@ -66,16 +66,19 @@ func TestDuckDBReadsBackWhatItWrote(t *testing.T) {
 	const rows = 25_000
 	db, source := everyType(t, rows)
 	table := read(t, source)
-	for _, name := range []string{"out.parquet", "out.csv", "out.tsv"} {
+	for name, copies := range map[string]int{"out.parquet": 6, "out.csv": 2, "out.tsv": 1} { // the first fills over a row group
 		var out bytes.Buffer
 		writer, err := tables.NewWriter(&out, name)
-		if err := errors.Join(err, writer.Write(t.Context(), table), writer.Write(t.Context(), table), writer.Close()); err != nil {
+		for range copies {
+			err = errors.Join(err, writer.Write(t.Context(), table))
+		}
+		if err := errors.Join(err, writer.Close()); err != nil {
 			t.Fatal(err)
 		}
 		var total, differing int
 		_, err = db.Exec(fmt.Sprintf("CREATE OR REPLACE TABLE back AS FROM '%s' LIMIT 0; COPY back FROM '%s'", source, save(t, name, out.Bytes())))
 		err = errors.Join(err, db.QueryRow(fmt.Sprintf("SELECT (SELECT count(*) FROM back), count(*) FROM (FROM back EXCEPT FROM '%s')", source)).Scan(&total, &differing))
-		if err != nil || total != 2*rows || differing != 0 {
+		if err != nil || total != copies*rows || differing != 0 {
 			t.Errorf("%s: %d rows, of which %d differ; %v", name, total, differing, err)
 		}
 	}
