@@ -18,6 +18,9 @@ type Compositor struct {
 	runs     []layer.Run
 	pixels   [2][]layer.Pixel // one strip is blended while the next arrives
 	band     []byte
+
+	within   *Compositor // this rank's node
+	combined layer.Layer
 }
 
 // NewCompositor makes a compositor that works on so many threads.
@@ -35,7 +38,7 @@ func (c *Compositor) Composite(own *layer.Layer, order []int, picture *image.RGB
 	if c.comm.Rank() == 0 {
 		rgba = picture.Pix
 	}
-	c.Merge(own, order, Rule{PixelBytes: 4, Row: (*layer.Blender).Blend}, rgba)
+	c.Merge(c.combine(own, order), order, Rule{PixelBytes: 4, Row: (*layer.Blender).Blend}, rgba)
 }
 
 // Rule makes one row of a result from the layers, the nearest first.
@@ -44,12 +47,40 @@ type Rule struct {
 	Row        func(b *layer.Blender, layers []layer.Layer, y int, into []byte)
 }
 
+// combine lays the layers of this node's ranks over one another, so that less crosses the network, and returns this rank's band of that.
+// It can only where no other node's layer lies between them.
+func (c *Compositor) combine(own *layer.Layer, order []int) *layer.Layer {
+	node, first := c.comm.Node()
+	if node == nil || node.Size() == 1 {
+		return own
+	}
+	foreign := func(rank int) bool { return rank < first || rank >= first+node.Size() }
+	mates := slices.Clone(order[slices.IndexFunc(order, func(rank int) bool { return !foreign(rank) }):][:node.Size()])
+	if slices.ContainsFunc(mates, foreign) {
+		return own
+	}
+	for i := range mates {
+		mates[i] -= first
+	}
+	if c.within == nil {
+		c.within = NewCompositor(node, len(c.blenders))
+	}
+	c.combined.Reset(own.Size)
+	node.Meet()
+	bands, strips := c.within.balance(own)
+	c.within.eachStrip(own, mates, bands, strips, func(layers []layer.Layer, top, bottom int) rowWork {
+		for y := top; y < bottom; y++ {
+			c.blenders[0].Outline(layers, y, &c.combined)
+		}
+		return func(b *layer.Blender, y int) { b.Flatten(layers, y, &c.combined) }
+	})
+	return &c.combined
+}
+
 // Merge is Composite by any rule. Rank 0 gives room for the whole result, and the others nil.
 func (c *Compositor) Merge(own *layer.Layer, order []int, rule Rule, whole []byte) {
 	c.comm.Meet()
 	bands, strips := c.balance(own)
-	runs := c.exchangeRuns(own, bands)
-
 	me, stride := c.comm.Rank(), rule.PixelBytes*own.Size.X
 	rgba := whole
 	if me != 0 {
@@ -57,18 +88,9 @@ func (c *Compositor) Merge(own *layer.Layer, order []int, rule Rule, whole []byt
 		c.band = slices.Grow(c.band[:0], length)[:length]
 		rgba = c.band
 	}
-	finish := func() {}
-	for strip := range strips {
-		rows := func(rank int) (top, bottom int) {
-			height := bands[rank+1] - bands[rank]
-			return bands[rank] + height*strip/strips, bands[rank] + height*(strip+1)/strips
-		}
-		layers := c.exchangePixels(own, runs, rows, order, &c.pixels[strip%2])
-		finish()
-		top, bottom := rows(me)
-		finish = c.startBlending(rule, layers, top, bottom, rgba[(top-bands[me])*stride:])
-	}
-	finish()
+	c.eachStrip(own, order, bands, strips, func(layers []layer.Layer, _, _ int) rowWork {
+		return func(b *layer.Blender, y int) { rule.Row(b, layers, y, rgba[(y-bands[me])*stride:]) }
+	})
 
 	counts := make([]int32, c.comm.Size())
 	for rank := range counts {
@@ -78,12 +100,30 @@ func (c *Compositor) Merge(own *layer.Layer, order []int, rule Rule, whole []byt
 	mpi.Gatherv(c.comm, data.View[uint32](rgba), parts)
 }
 
+type rowWork func(b *layer.Blender, y int)
+
+// eachStrip fetches the layers of this rank's band strip by strip, and has all threads do the work that plan gives for each.
+func (c *Compositor) eachStrip(own *layer.Layer, order, bands []int, strips int, plan func(layers []layer.Layer, top, bottom int) rowWork) {
+	runs, finish := c.exchangeRuns(own, bands), func() {}
+	for strip := range strips {
+		rows := func(rank int) (top, bottom int) {
+			height := bands[rank+1] - bands[rank]
+			return bands[rank] + height*strip/strips, bands[rank] + height*(strip+1)/strips
+		}
+		layers := c.exchangePixels(own, runs, rows, order, &c.pixels[strip%2])
+		finish()
+		top, bottom := rows(c.comm.Rank())
+		finish = c.startBlending(plan(layers, top, bottom), top, bottom)
+	}
+	finish()
+}
+
 // startBlending sets the other threads to work. With finish, the caller joins them until the rows are done.
-func (c *Compositor) startBlending(rule Rule, layers []layer.Layer, top, bottom int, rgba []byte) (finish func()) {
+func (c *Compositor) startBlending(do rowWork, top, bottom int) (finish func()) {
 	var taken atomic.Int64
 	work := func(b *layer.Blender) {
-		for row := int(taken.Add(1)) - 1; top+row < bottom; row = int(taken.Add(1)) - 1 {
-			rule.Row(b, layers, top+row, rgba[rule.PixelBytes*layers[0].Size.X*row:])
+		for y := top + int(taken.Add(1)) - 1; y < bottom; y = top + int(taken.Add(1)) - 1 {
+			do(b, y)
 		}
 	}
 	var helpers sync.WaitGroup

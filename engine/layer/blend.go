@@ -53,16 +53,20 @@ func (b *Blender) Blend(layers []Layer, y int, rgba []byte) {
 	if len(b.sums) != width {
 		b.sums, b.black, b.nothing = make([]light, width), slices.Repeat([]byte{0, 0, 0, 255}, width), slices.Repeat([]Pixel{{Through: HalfOf(1)}}, width)
 	}
+	b.begin(layers, y)
+	for x := int32(0); int(x) < width; {
+		end := b.findStretch(x, int32(width))
+		b.blendStretch(rgba[4*x : 4*end])
+		x = end
+	}
+}
+
+func (b *Blender) begin(layers []Layer, y int) {
 	b.left = b.left[:0]
 	for _, l := range slices.Backward(layers) {
 		if row := l.Rows(y, y+1); len(row.Runs) > 0 {
 			b.left = append(b.left, row)
 		}
-	}
-	for x := int32(0); int(x) < width; {
-		end := b.findStretch(x, int32(width))
-		b.blendStretch(rgba[4*x : 4*end])
-		x = end
 	}
 }
 

@@ -42,6 +42,14 @@ func TestBlendIsThePlainLoop(t *testing.T) {
 				}
 			}
 		}
+		if near := rapid.IntRange(0, len(layers)).Draw(t, "flattened"); near > 0 {
+			flat := layer.Layer{Size: size}
+			for y := range size.Y {
+				blender.Outline(layers[:near], y, &flat)
+				blender.Flatten(layers[:near], y, &flat)
+			}
+			layers = append([]layer.Layer{flat}, layers[near:]...)
+		}
 		row := make([]byte, 4*size.X)
 		for y := range size.Y {
 			blender.Blend(layers, y, row)

@@ -27,6 +27,12 @@ func (c *Comm) Nodes() []int {
 	return nodes
 }
 
+// Node returns the group of this rank's node and the number that its first rank has here, or nil where there are no delegates.
+// Whoever uses this group uses that one.
+func (c *Comm) Node() (node *Comm, first int) {
+	return c.node, int(c.layout.nodes.First[c.layout.home])
+}
+
 // Seat returns this rank's place among those of its machine, from 0, and their number.
 func (c *Comm) Seat() (seat, seats int) { return c.layout.seat, c.layout.seats }
 

@@ -79,9 +79,9 @@ func counted(t *testing.T, ranks, steps, count int, nodeOf func(rank int) int) (
 
 // frameWork is what a frame holds once it is cut into boxes, found by the real partition and renderer in one process.
 type frameWork struct {
-	ranks, nodes, cells      float64
-	splats, mostSplats       float64 // in all boxes, borrowed ones too, and in the fullest
-	pixels, runs, mostPixels float64 // of all layers, and of the largest
+	ranks, nodes, cells float64
+	splats, mostSplats  float64 // in all boxes, borrowed ones too, and in the fullest
+	drawn, pixels, runs float64 // the pixels of the ranks' layers; those of the nodes', and their runs
 }
 
 func cutUp(t *testing.T, nodes, each, count int, software bool) frameWork {
@@ -112,15 +112,21 @@ func cutUp(t *testing.T, nodes, each, count int, software bool) frameWork {
 	}
 	defer dev.Close()
 	w := frameWork{ranks: float64(ranks), nodes: float64(nodes), cells: float64(plan.Mesh.Cells[0] * plan.Mesh.Cells[1] * plan.Mesh.Cells[2])}
-	renderer, drawn := particles.NewRenderer(dev), &layer.Layer{}
+	renderer, layers, blender := particles.NewRenderer(dev), make([]layer.Layer, each), &layer.Blender{}
 	for rank, box := range boxes {
 		scene := particles.Scene{Moment: moment, Camera: (&link.About{Bounds: style.Bounds}).Camera(16.0 / 9), Size: fullHD, Box: tree.Boxes[rank]}
-		drawn.Reset(fullHD)
-		if renderer.Upload(t.Context(), box) != nil || renderer.Draw(t.Context(), &scene, drawn) != nil {
+		drawn := &layers[rank%each]
+		if drawn.Reset(fullHD); renderer.Upload(t.Context(), box) != nil || renderer.Draw(t.Context(), &scene, drawn) != nil {
 			t.Fatal("a box cannot be drawn")
 		}
-		w.splats, w.mostSplats = w.splats+float64(len(box)), max(w.mostSplats, float64(len(box)))
-		w.pixels, w.mostPixels, w.runs = w.pixels+float64(len(drawn.Pixels)), max(w.mostPixels, float64(len(drawn.Pixels))), w.runs+float64(len(drawn.Runs))
+		w.splats, w.mostSplats, w.drawn = w.splats+float64(len(box)), max(w.mostSplats, float64(len(box))), w.drawn+float64(len(drawn.Pixels))
+		if rank%each == each-1 {
+			combined := layer.Layer{Size: fullHD}
+			for y := range fullHD.Y {
+				blender.Outline(layers, y, &combined)
+			}
+			w.pixels, w.runs = w.pixels+float64(len(combined.Pixels)), w.runs+float64(len(combined.Runs))
+		}
 	}
 	return w
 }
@@ -150,8 +156,8 @@ func TestTrafficAgainstItsModel(t *testing.T) {
 			direct, delegated := aFrame(1, func(rank int) int { return rank / each }), aFrame(nodes, func(rank int) int { return rank % nodes })
 			model := cutUp(t, nodes, each, count, true).model()
 			t.Logf("without delegates %v; with them %v; by the model %v", direct, delegated, model)
-			if math.Abs(model.bytes/delegated.bytes-1) > 0.5 || math.Abs(model.messages/delegated.messages-1) > 0.5 {
-				t.Error("the model is off by more than half")
+			if math.Abs(model.bytes/delegated.bytes-1) > 0.3 || math.Abs(model.messages/delegated.messages-1) > 0.3 {
+				t.Error("the model is off by more than 30%")
 			}
 		})
 	}
