@@ -16,6 +16,8 @@ type Table struct {
 	Columns []*Column
 	// Query, if set, is SQL for the workbench to open the table on.
 	Query string
+	// Notes tell the user what had to be assumed in reading the file.
+	Notes []string
 }
 
 // NewTable returns a table of columns, which must be equally long.
@@ -41,7 +43,7 @@ func (t *Table) Info() []Field {
 	for i, column := range t.Columns {
 		types[i] = column.Type.String()
 	}
-	return []Field{{"format", t.Format}, {"rows", t.Rows}, {"columns", t.Names()}, {"types", types}}
+	return []Field{{"format", t.Format}, {"rows", t.Rows}, {"columns", t.Names()}, {"types", types}, {"notes", t.Notes}}
 }
 
 // Names lists the columns' names.

@@ -113,8 +113,6 @@ func TestAmbiguityIsAChoiceThatSettlesIt(t *testing.T) {
 		"a,b\nx,1\ny,2\nTotal,3\n":                {"footer", "b:int64=1|2", "b:int64=1|2|3"},
 		"a,b\nm,kg\n1,2\n3,4\n":                   {"header", "a m:int64=1|3", "a:text=m|1|3"},
 		"Report,Sales\nBy,Ann\n\na,b\n1,2\n3,4\n": {"skip", "", "a:int64=1|3"},
-		"a,b\n\xcf\xf0\xe8\xe2\xe5\xf2,1\n":       {"encoding", "", "", "Привет"},
-		"a,b\nDvo\xf8\xe1k,1\n":                   {"encoding", "Dvoøák", "Dvořák"},
 	} {
 		_, err := open(t, "t.csv", text, loaders.Options{})
 		choice, asks := errors.AsType[*loaders.ChoiceError](err)
@@ -127,6 +125,16 @@ func TestAmbiguityIsAChoiceThatSettlesIt(t *testing.T) {
 				t.Errorf("%q with --%s %s gives %s", text, choice.Option, choice.Choices[i].Value, got)
 			}
 		}
+	}
+}
+
+func TestAnEncodingThatIsAssumedIsNotedAndCanBeSet(t *testing.T) {
+	const text = "a,b\nDvo\xf8\xe1k,1\n"
+	if table, err := open(t, "t.csv", text+"Zoë,2\n", loaders.Options{}); spell(table, err) != "a:text=Dvoøák|Zoë b:int64=1|2" || len(table.Notes) != 1 {
+		t.Errorf("by default: %s, %+v", spell(table, err), table)
+	}
+	if table, err := open(t, "t.csv", text, loaders.Options{Encoding: "windows-1250"}); spell(table, err) != "a:text=Dvořák b:int64=1" || table.Notes != nil {
+		t.Errorf("as Windows-1250: %s, %+v", spell(table, err), table)
 	}
 }
 

@@ -91,5 +91,10 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 	}
 	builders := make([]*columns.Builder, len(all))
 	parallel.Each(len(all), func(i int) { builders[i] = all[i].Build() })
-	return columns.Finish(ctx, "CSV", int(rows.Load()), builders)
+	table, err := columns.Finish(ctx, "CSV", int(rows.Load()), builders)
+	if err != nil {
+		return nil, err
+	}
+	table.Notes = file.Notes()
+	return table, nil
 }

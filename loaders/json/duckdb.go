@@ -64,13 +64,14 @@ func parse(ctx context.Context, from, to string) error {
 		return ctx.Err()
 	}
 	cause := scratchName.ReplaceAllString(strings.SplitN(err.Error(), "\n", 2)[0], "")
-	if strings.HasPrefix(err.Error(), "IO Error") {
+	switch {
+	case strings.HasPrefix(err.Error(), "IO Error"):
 		return noScratch(errors.New(cause))
-	} else if strings.HasPrefix(err.Error(), "Out of Memory") {
+	case strings.HasPrefix(err.Error(), "Out of Memory"):
 		return fmt.Errorf("%w; save fewer records or keys, or save it as Parquet", memory.ErrNoRoom)
-	} else if errors.Is(err, errManyKeys) {
+	case errors.Is(err, errManyKeys):
 		return err
-	} else if strings.Contains(cause, "UTF-8") {
+	case strings.Contains(cause, "UTF-8"):
 		return fmt.Errorf("%s; name its encoding with --encoding", cause)
 	}
 	return fmt.Errorf("%s; it must be an array of objects, or one object a line", cause)

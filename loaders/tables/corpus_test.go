@@ -2,7 +2,6 @@ package tables_test
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,9 +24,6 @@ func TestCorpus(t *testing.T) {
 	}
 	for name, want := range expected {
 		dataset, err := loaders.Open(t.Context(), loaders.Options{}, filepath.Join(dir, name))
-		if choice, asks := errors.AsType[*loaders.ChoiceError](err); asks && choice.Option == "encoding" {
-			dataset, err = loaders.Open(t.Context(), choice.Choices[0].Options, filepath.Join(dir, name))
-		}
 		if err != nil {
 			t.Error(err)
 			continue

@@ -62,21 +62,19 @@ func IsBinary(src *loaders.Source) bool {
 	return !isPacked(src) && bytes.Count(src.Head, []byte{0}) > len(src.Head)/32+4 && bytes.Contains(src.Head, []byte{0, 0, 0})
 }
 
-// ToUTF8 converts text that is not UTF-8 if it reads the same in the Western and the Central European code page,
-// as é, ü and ç do. Otherwise nothing in a file tells which is meant, and the user must choose.
-func ToUTF8(text []byte, opts loaders.Options) ([]byte, error) {
+// ToUTF8 reads the lines of text that are not UTF-8 as Windows-1252, and reports whether there were any.
+func ToUTF8(text []byte) (decoded []byte, assumed bool) {
 	if utf8.Valid(text) {
-		return text, nil
+		return text, false
 	}
-	for at, b := range text {
-		if b >= utf8.RuneSelf && charmap.Windows1252.DecodeByte(b) != charmap.Windows1250.DecodeByte(b) {
-			word := text[bytes.LastIndexAny(text[:at], "\r\n\t,;|\" ")+1:]
-			return nil, EncodingChoice(word[:bytes.IndexAny(append(slices.Clip(word), '\n'), "\r\n")], opts,
-				"windows-1252", "windows-1250", "windows-1251", "windows-1253", "windows-1254", "windows-1255", "windows-1256", "windows-1257",
-				"macintosh", "gb18030", "big5", "shift_jis", "euc-kr", "utf-8")
+	western := charmap.Windows1252.NewDecoder()
+	for line := range bytes.Lines(text) {
+		if !utf8.Valid(line) {
+			line, _ = western.Bytes(line) // Every byte has a meaning.
 		}
+		decoded = append(decoded, line...)
 	}
-	return charmap.Windows1252.NewDecoder().Bytes(text)
+	return decoded, true
 }
 
 // EncodingChoice asks which encoding the text is in, showing how sample reads in each.

@@ -142,9 +142,9 @@ func (f *File) passesHeader(text string) bool {
 
 // fill splits a block's text into its columns.
 func (f *File) fill(b *Block, wanted []bool) error {
-	decoded, err := content.ToUTF8(b.raw, f.opts)
-	if err != nil {
-		return err
+	decoded, assumed := content.ToUTF8(b.raw)
+	if assumed {
+		f.western.Store(true)
 	}
 	b.text, b.starts = asString(decoded), b.starts[:0]
 	b.Columns = slices.Grow(b.Columns[:0], len(wanted))[:len(wanted)]

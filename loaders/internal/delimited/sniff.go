@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"vitrine/loaders"
 	"vitrine/loaders/internal/cells"
@@ -20,10 +21,19 @@ type File struct {
 	Sample [][]string
 
 	dialect
-	src    *loaders.Source
-	opts   loaders.Options
-	header []string // as it may come again, where files were joined
-	skip   int      // records before the first row
+	src     *loaders.Source
+	opts    loaders.Options
+	header  []string // as it may come again, where files were joined
+	skip    int      // records before the first row
+	western atomic.Bool
+}
+
+// Notes tell the user what Scan had to assume.
+func (f *File) Notes() []string {
+	if !f.western.Load() {
+		return nil
+	}
+	return []string{"The text is not UTF-8, and is read as Windows-1252. If its letters look wrong, set the encoding."}
 }
 
 // Delimiter returns what separates the fields.
@@ -117,7 +127,7 @@ func readSample(src *loaders.Source, opts loaders.Options) (string, error) {
 			}
 			return "", errBinary
 		}
-		if head, err = content.ToUTF8(head, opts); err == nil && len(bytes.Trim(head, " \t\r\n,;")) == 0 {
+		if head, _ = content.ToUTF8(head); len(bytes.Trim(head, " \t\r\n,;")) == 0 {
 			err = errors.New("it holds no header and no rows")
 		}
 		return string(head), err
