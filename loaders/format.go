@@ -33,6 +33,8 @@ type Options struct {
 	Shape  []int  `json:"shape,omitempty"`
 	Type   string `json:"type,omitempty"`
 	Offset int64  `json:"offset,omitempty"`
+	// Columns, unless it is nil, names those of a table to read, in any letter case. The others are only listed, as Unread.
+	Columns []string `json:"-"`
 }
 
 // Match is how sure a format is of a source. The surest format reads it.

@@ -27,6 +27,8 @@ func Open(ctx context.Context, opts Options, paths ...string) (data.Dataset, err
 	dataset, err := groups[0].load(ctx, opts)
 	if volume, ok := dataset.(*data.Volume); ok && err == nil {
 		err = applyGeometry(volume, opts)
+	} else if table, ok := dataset.(*data.Table); ok && err == nil {
+		dropUnwanted(table, opts)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", groups[0].paths[0], err)

@@ -36,8 +36,8 @@ func weighHeatmap(cells *data.Table) (sum int) {
 
 func (b *bench) connectome(ctx context.Context) (*query.Session, error) {
 	return readTables(ctx, loaders.Options{}, 0, []tableInput{
-		{"cells", []string{filepath.Join(b.dir, "cells.parquet")}},
-		{"edges", []string{filepath.Join(b.dir, "edges.parquet")}},
+		{name: "cells", paths: []string{filepath.Join(b.dir, "cells.parquet")}},
+		{name: "edges", paths: []string{filepath.Join(b.dir, "edges.parquet")}},
 	})(b.dev)
 }
 

@@ -73,8 +73,9 @@ func queryCommand() *cobra.Command {
 
 // tableInput is a table that the command line names.
 type tableInput struct {
-	name  string
-	paths []string
+	name    string
+	paths   []string
+	columns []string // to read; nil for all
 }
 
 func (job *queryJob) inputs(args []string) (inputs []tableInput, err error) {
@@ -91,7 +92,7 @@ func (job *queryJob) inputs(args []string) (inputs []tableInput, err error) {
 			if _, err := os.Stat(paths[0]); err != nil && !open.IsExample(paths[0]) {
 				return nil, fmt.Errorf("%s: %w", paths[0], errors.Unwrap(err))
 			}
-			next := tableInput{cmp.Or(name, data.TableName(open.Name(paths))), paths}
+			next := tableInput{name: cmp.Or(name, data.TableName(open.Name(paths))), paths: paths}
 			if i := slices.IndexFunc(inputs, func(in tableInput) bool { return in.name == next.name }); i >= 0 {
 				return nil, usagef("%s and %s are both called %s; name them with NAME=PATH", inputs[i].paths[0], paths[0], next.name)
 			}
@@ -149,6 +150,8 @@ func readTables(ctx context.Context, opts loaders.Options, frame int, inputs []t
 	outcomes := make(chan outcome, len(inputs))
 	for _, in := range inputs {
 		go func() {
+			opts := opts
+			opts.Columns = in.columns
 			dataset, err := open.Dataset(ctx, opts, in.paths...)
 			outcomes <- outcome{in, dataset, err}
 		}()
@@ -168,9 +171,12 @@ func readTables(ctx context.Context, opts loaders.Options, frame int, inputs []t
 	}
 }
 
-// neededBy leaves out the tables that a query does not name, such as the others of a folder.
-// If it names one that is not there, all stay, and the error can list them.
+// neededBy leaves out the columns and tables that a query does not name, such as the others of a folder.
+// If it names a table that is not there, all stay, and the error can list them.
 func neededBy(q query.Query, inputs []tableInput) []tableInput {
+	for i := range inputs {
+		inputs[i].columns = q.ColumnNames(inputs[i].name)
+	}
 	var needed []tableInput
 	for _, name := range q.TableNames() {
 		if !slices.ContainsFunc(inputs, func(in tableInput) bool { return strings.EqualFold(in.name, name) }) {

@@ -110,18 +110,6 @@ func (q Query) Offset(rows any) Query {
 	return q
 }
 
-// TableNames lists the tables that the query and its subqueries name.
-func (q Query) TableNames() (names []string) {
-	for _, join := range append([]Join{{Source: q.Source}}, q.Joins...) {
-		if join.Query != nil {
-			names = append(names, join.Query.TableNames()...)
-		} else {
-			names = append(names, join.Name)
-		}
-	}
-	return names
-}
-
 // adopt joins the links that the values use.
 func (q *Query) adopt(values ...Value) []Expr {
 	exprs := make([]Expr, len(values))

@@ -43,7 +43,7 @@ func match(src *loaders.Source) loaders.Match {
 	return loaders.No
 }
 
-func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
+func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
 	file, err := content.OpenFile(ctx, sources[0])
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (da
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{survey: survey{io.NewSectionReader(file, 0, size), []int{0}}}
+	r := &reader{survey: survey{io.NewSectionReader(file, 0, size), []int{0}}, opts: opts}
 	read := r.readStream
 	if bytes.HasPrefix(sources[0].Head, []byte(fileMagic)) {
 		read = r.readFile
@@ -74,6 +74,7 @@ func damaged(ctx context.Context, err error) error {
 // reader puts each batch in its place as soon as it is decoded.
 type reader struct {
 	survey
+	opts     loaders.Options
 	builders []*columns.Builder
 }
 
@@ -99,7 +100,7 @@ func (r *reader) readFile(ctx context.Context) (err error) {
 	} else if batches.NumRecords() != len(r.starts)-1 {
 		return errRowCount
 	}
-	if r.builders, err = columns.FromArrow(batches.Schema().Fields(), int64(r.rows())); err != nil {
+	if r.builders, err = columns.FromArrow(batches.Schema().Fields(), int64(r.rows()), r.opts); err != nil {
 		return err
 	}
 	return parallel.Steps(ctx, batches.NumRecords(), func(i int) error {
@@ -118,7 +119,7 @@ func (r *reader) readStream(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.builders, err = columns.FromArrow(batches.Schema().Fields(), int64(r.rows()))
+	r.builders, err = columns.FromArrow(batches.Schema().Fields(), int64(r.rows()), r.opts)
 	for i := 0; i < len(r.starts)-1 && err == nil; i++ {
 		if !batches.Next() {
 			return cmp.Or(batches.Err(), errRowCount)

@@ -60,7 +60,7 @@ func groupStarts(file *parquet.File) []int {
 }
 
 func (c *collection) readTable(ctx context.Context, part int, src *loaders.Source, opts loaders.Options) error {
-	opts.As = data.KindTable
+	opts.As, opts.Columns = data.KindTable, nil
 	dataset, err := loaders.Open(ctx, opts, src.Path)
 	if err != nil {
 		return errors.Unwrap(err) // the path is added again

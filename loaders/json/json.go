@@ -65,7 +65,7 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 		return nil, err
 	}
 	defer file.Close()
-	table, err := file.Read(progress.Span(ctx, 0.8, 1))
+	table, err := file.Read(progress.Span(ctx, 0.8, 1), loaders.Options{}) // all texts, as one column's dates may tell how to read another's
 	if err != nil {
 		return nil, err
 	}

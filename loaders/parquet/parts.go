@@ -114,7 +114,7 @@ func loadParts(ctx context.Context, sources []*loaders.Source, opts loaders.Opti
 	if err != nil {
 		return nil, err
 	}
-	builders, err := columns.FromArrow(fields, int64(rows))
+	builders, err := columns.FromArrow(fields, int64(rows), opts)
 	if err != nil {
 		return nil, err
 	}

@@ -34,13 +34,13 @@ func Match(src *loaders.Source) loaders.Match {
 	return loaders.No
 }
 
-func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
+func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
 	opened, err := Open(ctx, sources[0])
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
-	return opened.Read(ctx)
+	return opened.Read(ctx, opts)
 }
 
 // File is an open Parquet file.
@@ -97,18 +97,22 @@ func (f *File) Names() []string {
 	return names
 }
 
-// Read decodes the columns at the given places, or all of them.
-func (f *File) Read(ctx context.Context, places ...int) (*data.Table, error) {
-	return f.ReadGroups(ctx, 0, f.NumRowGroups(), places...)
+// Read decodes the columns that the options want.
+func (f *File) Read(ctx context.Context, opts loaders.Options) (*data.Table, error) {
+	return f.read(ctx, 0, f.NumRowGroups(), f.allPlaces(), opts)
 }
 
-// ReadGroups is Read for a number of row groups from the first on.
+// ReadGroups decodes the columns at the given places, or all of them, for a number of row groups from the first on.
 func (f *File) ReadGroups(ctx context.Context, first, groups int, places ...int) (*data.Table, error) {
 	if len(places) == 0 {
 		places = f.allPlaces()
 	}
+	return f.read(ctx, first, groups, places, loaders.Options{})
+}
+
+func (f *File) read(ctx context.Context, first, groups int, places []int, opts loaders.Options) (*data.Table, error) {
 	starts := f.starts(first, groups)
-	builders, err := columns.FromArrow(f.fields(places), int64(starts[groups]))
+	builders, err := columns.FromArrow(f.fields(places), int64(starts[groups]), opts)
 	if err != nil {
 		return nil, err
 	}

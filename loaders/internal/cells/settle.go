@@ -12,33 +12,46 @@ import (
 // Where 1,234 or 01/02/2024 leaves two, the file's other columns decide. Failing that, 1.234 has a decimal point
 // if pointIsUsual, and the user is asked about the rest.
 func Settle(all []*Column, opts loaders.Options, pointIsUsual bool, feed func(pending []*Column) error) error {
-	for pending := all; len(pending) > 0; {
+	if len(all) == 0 {
+		return nil
+	}
+	return SettleSome(all, all, opts, pointIsUsual, feed)
+}
+
+// SettleSome is Settle for some of a file's columns, or none. It reads the others only if they have to decide.
+func SettleSome(chosen, all []*Column, opts loaders.Options, pointIsUsual bool, feed func(pending []*Column) error) error {
+	for read, pending := chosen, chosen; ; {
 		if err := feed(pending); err != nil {
 			return err
 		}
-		pending = stale(all)
-		if len(pending) == 0 {
-			if err := decide(all, opts, pointIsUsual); err != nil {
-				return err
-			}
-			pending = stale(all)
+		if pending = stale(read); len(pending) > 0 {
+			continue
+		}
+		if len(read) < len(all) && slices.ContainsFunc(chosen, func(c *Column) bool { return c.twofold() != "" }) {
+			read, pending = all, slices.DeleteFunc(slices.Clone(all), func(c *Column) bool { return slices.Contains(chosen, c) })
+			continue
+		}
+		if err := decide(chosen, read, opts, pointIsUsual); err != nil {
+			return err
+		}
+		if pending = stale(read); len(pending) == 0 {
+			return nil
 		}
 	}
-	return nil
 }
 
 func stale(all []*Column) []*Column {
 	return slices.DeleteFunc(slices.Clone(all), func(c *Column) bool { return !c.Stale() })
 }
 
-func decide(all []*Column, opts loaders.Options, pointIsUsual bool) error {
+func decide(chosen, all []*Column, opts loaders.Options, pointIsUsual bool) error {
 	proven := map[string]bool{}
 	for _, c := range all {
 		if best := c.best(); best != asText && !c.isPossible(rivalOf(best)) {
 			proven[readings[best].value] = true
 		}
 	}
-	for _, c := range all {
+	for _, c := range chosen {
 		text := c.twofold()
 		if text == "" {
 			continue

@@ -9,6 +9,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"vitrine/engine/data"
+	"vitrine/loaders"
 )
 
 // SameLayout pairs the column types with the Arrow types that store their values in the same way.
@@ -70,19 +71,24 @@ func typeName(source arrow.DataType) string {
 	return source.String()
 }
 
-// FromArrow returns builders for the fields' columns.
-func FromArrow(fields []arrow.Field, rows int64) ([]*Builder, error) {
+// FromArrow returns builders for the fields' columns. Those that the options leave out take no values.
+func FromArrow(fields []arrow.Field, rows int64, opts loaders.Options) ([]*Builder, error) {
+	types, wants := make([]data.ColumnType, len(fields)), Chooser(opts)
 	rowSize := 1 // even rows that hold nothing are counted through
-	for _, field := range fields {
-		rowSize += TypeOf(field.Type).Size()
+	for i, field := range fields {
+		if types[i] = loaders.Unread; wants(field.Name) {
+			types[i] = TypeOf(field.Type)
+		}
+		rowSize += types[i].Size()
 	}
 	if err := CheckFits(rows, rowSize); err != nil {
 		return nil, err
 	}
 	builders := make([]*Builder, len(fields))
 	for i, field := range fields {
-		builders[i] = NewBuilder(field.Name, TypeOf(field.Type), int(rows))
-		if list, ok := field.Type.(arrow.ListLikeType); ok && (arrow.IsInteger(list.Elem().ID()) || arrow.IsFloating(list.Elem().ID())) {
+		builders[i] = NewBuilder(field.Name, types[i], int(rows))
+		list, ok := field.Type.(arrow.ListLikeType)
+		if ok && types[i] != loaders.Unread && (arrow.IsInteger(list.Elem().ID()) || arrow.IsFloating(list.Elem().ID())) {
 			builders[i].listType = typeName(list)
 		}
 	}

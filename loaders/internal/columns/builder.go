@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 
 	arrowmemory "github.com/apache/arrow-go/v18/arrow/memory"
@@ -47,8 +46,9 @@ func (b *Builder) Nulls() []bool {
 // Finish returns the table of the builders' columns, with names that are distinct and not empty.
 func Finish(ctx context.Context, format string, rows int, builders []*Builder) (*data.Table, error) {
 	table := &data.Table{Format: format, Rows: rows}
-	taken, repeats := map[string]bool{}, map[string]int{}
-	for i, b := range builders {
+	var names namer
+	for _, b := range builders {
+		b.Column.Name = names.next(b.Column.Name)
 		if b.Column.Type.Base == data.ColText {
 			if err := b.Texts.finish(ctx, b.Column); err != nil {
 				return nil, err
@@ -57,16 +57,6 @@ func Finish(ctx context.Context, format string, rows int, builders []*Builder) (
 		if b.Column.Type.Base == data.ColUnsupported {
 			b.Column.Data, b.Column.Null = nil, nil
 		}
-		stem := b.Column.Name
-		if stem == "" {
-			stem = fmt.Sprintf("column%d", i+1)
-		}
-		name := stem
-		for taken[strings.ToLower(name)] {
-			repeats[stem]++
-			name = fmt.Sprintf("%s_%d", stem, repeats[stem])
-		}
-		taken[strings.ToLower(name)], b.Column.Name = true, name
 		table.Columns = append(table.Columns, b.Column)
 	}
 	return table, nil
