@@ -2,6 +2,7 @@ package query
 
 import (
 	"errors"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -9,10 +10,16 @@ import (
 )
 
 // Making a buffer can take longer than a whole query, so the last few are used again.
-const (
-	spareBuffers = 32
-	spareBytes   = 256 << 20
-)
+const spareBuffers = 32
+
+// spareBytes bounds them, by the memory that is free as a session starts.
+func spareBytes(dev *engine.Device) int {
+	const least, most = 256 << 20, 4 << 30
+	if free := dev.FreeMemory(); !dev.Info.Software && free != math.MaxInt {
+		return min(max(free/16, least), most)
+	}
+	return least
+}
 
 // scatterBytes bounds the memory that one pass reads or writes at random. Over much more than that, a GPU's address
 // translation misses its cache at every access, which costs more than a further pass.
@@ -20,7 +27,7 @@ const scatterBytes = 256 << 20
 
 // take returns a buffer of at least size bytes, whose content is undefined.
 func (s *Session) take(size int) (*engine.Buffer, error) {
-	if size <= spareBytes {
+	if size <= s.spareBytes {
 		step := 1 << max(bits.Len(uint(size))-3, 8)
 		size = min(max(engine.Groups(size, step), 1)*step, s.bufferBytes())
 	}
@@ -40,7 +47,7 @@ func (s *Session) take(size int) (*engine.Buffer, error) {
 
 // giveBack ends the use of a buffer from take.
 func (s *Session) giveBack(buffer *engine.Buffer) {
-	if buffer.Size() > spareBytes {
+	if buffer.Size() > s.spareBytes {
 		buffer.Release()
 		return
 	}
@@ -49,7 +56,7 @@ func (s *Session) giveBack(buffer *engine.Buffer) {
 	for _, spare := range s.spare {
 		total += spare.Size()
 	}
-	for ; total > spareBytes || len(s.spare) > spareBuffers; s.spare = s.spare[1:] {
+	for ; total > s.spareBytes || len(s.spare) > spareBuffers; s.spare = s.spare[1:] {
 		total -= s.spare[0].Size()
 		s.spare[0].Release()
 	}

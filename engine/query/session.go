@@ -17,17 +17,18 @@ type Session struct {
 	// as while a slider moves, their values are kept beside the rows that look them up.
 	KeepLookups bool
 
-	dev     *engine.Device
-	tables  map[string]*Table
-	shaders map[string]*shader // by their source
-	spare   []*engine.Buffer
-	kept    []*keptLookups // the most recently used last
-	columns int            // made so far
+	dev        *engine.Device
+	tables     map[string]*Table
+	shaders    map[string]*shader // by their source
+	spare      []*engine.Buffer
+	spareBytes int
+	kept       []*keptLookups // the most recently used last
+	columns    int            // made so far
 }
 
 // NewSession returns a session with no tables.
 func NewSession(dev *engine.Device) *Session {
-	return &Session{dev: dev, tables: map[string]*Table{}, shaders: map[string]*shader{}}
+	return &Session{dev: dev, spareBytes: spareBytes(dev), tables: map[string]*Table{}, shaders: map[string]*shader{}}
 }
 
 // Add uploads a table, and puts it in the session under name.
