@@ -83,9 +83,25 @@ func (b *binder) sumOf(op Op, args ...*term) *term {
 	args = b.operands(args)
 	known := factsOf(args[0].typ)
 	if known.rep.isFloat() {
-		return apply(known, "%s "+string(op)+" %s", args...)
+		return onFloats(op, args[0], args[1])
 	}
 	return b.checked(known, map[Op]string{OpAdd: "checkedAdd(%s, %s)", OpSub: "checkedSubtract(%s, %s)"}[op], args...)
+}
+
+// onFloats adds, subtracts or multiplies. It passes on which bits the values span, so that their sum needs one pass.
+func onFloats(op Op, left, right *term) *term {
+	known := factsOf(left.typ)
+	if a, b := left.floats, right.floats; a != nil && b != nil {
+		bits := floatRange{min(a.unit, b.unit), max(a.top, b.top) + 1, a.finite && b.finite}
+		if op == OpMul {
+			bits.unit, bits.top = a.unit+b.unit, a.top+b.top
+		}
+		const normal = 126 // no float overflows or is subnormal between these powers of two
+		if bits.unit >= -normal && bits.top <= normal {
+			known.floats = &bits
+		}
+	}
+	return apply(known, "%s "+string(op)+" %s", left, right)
 }
 
 func (b *binder) negate(t *term) *term {
@@ -106,7 +122,8 @@ func (b *binder) multiply(args []*term) *term {
 	args, common := b.numbers(args)
 	switch {
 	case common.IsFloat():
-		return apply(factsOf(common), "%s * %s", b.operands(args)...)
+		args = b.operands(args)
+		return onFloats(OpMul, args[0], args[1])
 	case common.IsDecimal():
 		if common.Scale = args[0].typ.Scale + args[1].typ.Scale; common.Scale > maxDecimalDigits {
 			b.fail("%s has more than %d digits after the point; cast to DOUBLE first", b.current, maxDecimalDigits)

@@ -3,7 +3,6 @@ package query
 import (
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -90,7 +89,11 @@ func (b *binder) convert(t *term, to data.ColumnType) *term {
 	case c != nil:
 		return b.exactConstant(c.exact, to)
 	case t.typ.IsFloat():
-		return apply(factsOf(to), naturalRep(to).String()+"(%s)", t)
+		known := factsOf(to)
+		if to == typeFloat64 {
+			known.floats = t.floats
+		}
+		return apply(known, known.rep.String()+"(%s)", t)
 	case to.IsFloat():
 		return b.convert(toDouble(t), to)
 	case to.IsInteger():
@@ -105,6 +108,9 @@ func (b *binder) convert(t *term, to data.ColumnType) *term {
 func toDouble(t *term) *term {
 	whole := apply(factsOf(typeFloat64), "toDouble(%s)", t.key())
 	if !t.typ.IsDecimal() {
+		if t.bounds != nil {
+			whole.floats = &floatRange{top: max(t.bounds.lo.BitLen(), t.bounds.hi.BitLen()) + 1, finite: true} // it may round up
+		}
 		return whole
 	}
 	return apply(factsOf(typeFloat64), "%s / %s", whole, double(math.Pow10(t.typ.Scale)))
@@ -176,17 +182,4 @@ func (b *binder) cast(t *term, to data.ColumnType) *term {
 		t = b.checked(facts{typ: to, rep: t.rep}, "(fault = %s ? 0u : OVERFLOW, %s)", t.inside(fits), t)
 	}
 	return t.inRep(min(t.rep, naturalRep(to))).retyped(to)
-}
-
-// divided goes to a type with a larger unit, by one of the quotients of wide.glsl.
-func divided(quotient string, t *term, to data.ColumnType) *term {
-	return dividedBy(quotient, t, floorOf(inUnits(unitOf(to), t.typ)), to)
-}
-
-func dividedBy(quotient string, t *term, divisor *big.Int, to data.ColumnType) *term {
-	known := facts{typ: to, rep: max(t.rep, naturalRep(t.typ), repLong)}
-	if t.typ.IsDecimal() {
-		known.rep = repHuge
-	}
-	return withIntegers(apply(known, quotient+"(%s, %s)", t.inRep(known.rep), uniformInt(divisor, known.rep)))
 }

@@ -54,15 +54,18 @@ func (f field) in(c chunk) engine.Range {
 	return c.buffer.Slice(4*f.offset*c.stride(), 4*f.bits*c.stride())
 }
 
-// word is the GLSL for the nth word of a value.
-func (f field) word(at place, n int) string {
+// read is the GLSL for a word of the chunk.
+func (at place) read(index string) string { return at.words + "Word(" + index + ")" }
+
+// wordAt is the GLSL for where the nth word of a value lies.
+func (f field) wordAt(at place, n int) string {
 	index := at.index
 	if f.bits < 32 {
 		index = fmt.Sprintf("%s / %du", index, 32/f.bits)
 	} else if f.bits > 32 {
 		index = fmt.Sprintf("%s * %du + %du", index, f.bits/32, n)
 	}
-	return fmt.Sprintf("%s[%du * %s.z + %s]", at.words, f.offset, at.chunk, index)
+	return fmt.Sprintf("%du * %s.z + %s", f.offset, at.chunk, index)
 }
 
 func (f field) shift(at place) string {
@@ -71,7 +74,7 @@ func (f field) shift(at place) string {
 
 func (f field) load(at place) string {
 	if f.bits < 32 {
-		word := f.word(at, 0)
+		word := at.read(f.wordAt(at, 0))
 		if f.signed {
 			word = "int(" + word + ")"
 		}
@@ -81,7 +84,7 @@ func (f field) load(at place) string {
 	for n := range words {
 		words[n] = "0u"
 		if n < f.bits/32 {
-			words[n] = f.word(at, n)
+			words[n] = at.read(f.wordAt(at, n))
 		}
 	}
 	return f.rep.compose(words)
@@ -91,10 +94,10 @@ func (f field) write(k *kernel, at place, value string) {
 	words := f.rep.split(value)
 	if f.bits < 32 {
 		bits := k.declare("uint", "(%s & %#xu) << %s", words[0], 1<<f.bits-1, f.shift(at))
-		k.line("if (%s != 0u) atomicOr(%s, %[1]s);", bits, f.word(at, 0))
+		k.line("if (%s != 0u) atomicOr(%s[%s], %[1]s);", bits, at.words, f.wordAt(at, 0))
 		return
 	}
 	for n := range f.bits / 32 {
-		k.line("%s = %s;", f.word(at, n), words[n])
+		k.line("%s[%s] = %s;", at.words, f.wordAt(at, n), words[n])
 	}
 }

@@ -46,9 +46,12 @@ func (r *run) newGrouping(rows *scan, keys []*term) *grouping {
 	r.atEnd(table.Release)
 	g.slots = &link{label: "groups", table: table}
 	for i, key := range keys {
-		g.keys = append(g.keys, key.key())
-		g.layout.keys = append(g.layout.keys, g.keys[i].facts)
-		g.keyTerms = append(g.keyTerms, g.unpackedKey(i).fromKey(key.facts))
+		by := key.numbered
+		if by == nil {
+			by = &numbering{key.key(), func(number *term) *term { return number.fromKey(key.facts) }}
+		}
+		g.keys, g.layout.keys = append(g.keys, by.number), append(g.layout.keys, by.number.facts)
+		g.keyTerms = append(g.keyTerms, by.value(g.unpackedKey(i)))
 	}
 	g.count = g.counter(nil)
 	return g
@@ -83,7 +86,7 @@ type slotWord struct {
 }
 
 func (w slotWord) load(at place) string {
-	return fmt.Sprintf("int(%s[%s * %du + %du])", at.words, at.index, w.g.slotWords(), w.n+flag(w.measure)*w.g.layout.words())
+	return "int(" + at.read(fmt.Sprintf("%s * %du + %du", at.index, w.g.slotWords(), w.n+flag(w.measure)*w.g.layout.words())) + ")"
 }
 
 func (g *grouping) wordColumn(word int) *column {
@@ -109,10 +112,10 @@ type pass struct {
 
 const (
 	// A dense layout may have this many slots, or denseRatio for each row.
-	denseSlots, denseRatio = 4096, 4
-	mostRowsEach           = 32
-	hashGrowth             = 8
-	smallShared            = 4096 // words, which leave most of the cache to the look-ups
+	denseSlots, denseRatio        = 4096, 4
+	mostRowsEach, privateRowsEach = 32, 8192
+	hashGrowth                    = 8
+	smallShared                   = 4096 // words, which leave most of the cache to the look-ups
 )
 
 // run fills the slots.
@@ -196,8 +199,20 @@ func (g *grouping) fill(passes []pass, part [2]uint32, slots, most int) error {
 	return g.fill(passes, [2]uint32{part[0] | bit, part[1] | bit}, most, most)
 }
 
+// private reports whether each thread has a copy of the slots to itself. Each word of it takes llvmpipe
+// a millisecond to compile, which only many rows repay.
+func (g *grouping) private() bool {
+	const fewWords, mostWords, rowsForAWord = 16, 1024, 2048
+	return g.r.dev.Info.Software && g.layout.dense && g.copies(g.layout.combinations(0)) > 0 &&
+		g.privateWords() <= min(max(g.rows.root.table.Rows/rowsForAWord, fewWords), mostWords)
+}
+
+func (g *grouping) privateWords() int { return floorPower(2*g.layout.combinations(0)*g.measureWords - 1) }
+
 func (g *grouping) threads() int {
-	if g.r.dev.Info.Software {
+	if g.private() {
+		return softwareLanes
+	} else if g.r.dev.Info.Software {
 		return min(g.r.dev.Limits.GroupSize, 128)
 	}
 	return min(g.r.dev.Limits.GroupSize, 1024)
@@ -227,8 +242,11 @@ func (g *grouping) compile(rows *scan, keys []*term, steps []step, title string)
 	if g.layout.dense {
 		if gathering = "true"; g.copies(g.layout.combinations(0)) == 0 {
 			gathering, shared = "false", 1
+		} else if g.private() {
+			shared = g.privateWords()
 		}
 	}
+	k.define("PRIVATE", flag(g.private()))
 	k.define("THREADS", g.threads())
 	k.define("SLOT_WORDS", g.slotWords())
 	k.define("MEASURE_WORDS", g.measureWords)
@@ -247,7 +265,7 @@ func (g *grouping) compile(rows *scan, keys []*term, steps []step, title string)
 			s.merge(k)
 		}
 	})
-	rowsEach := min(max(softwareLoops/2/(k.loops+1), 1), mostRowsEach)
+	rowsEach := min(max(softwareLoops/2/(k.loops+1), 1), []int{mostRowsEach, privateRowsEach}[flag(g.private())])
 	l, err := g.r.prepare(k, rowsEach, title)
 	return pass{l, rows, rowsEach}, err
 }

@@ -21,6 +21,7 @@ type binding struct {
 	store    *store
 	role     role
 	writable bool
+	fetched  bool // as a texture
 }
 
 // maxUniforms keeps within the 512 components that OpenGL promises. Further constants are looked up.
@@ -193,6 +194,12 @@ func (k *kernel) source() string {
 			access = ""
 		}
 		fmt.Fprintf(&text, "layout(std430) restrict %sbuffer Store%d { uint store%[2]d[]; };\nuniform uvec3 chunk%[2]d;\n", access, n)
+		word := fmt.Sprintf("store%d[i]", n)
+		if b.fetched {
+			fmt.Fprintf(&text, "uniform usamplerBuffer texels%d;\n", n)
+			word = fmt.Sprintf("texelFetch(texels%d, int(i)).x", n)
+		}
+		fmt.Fprintf(&text, "uint store%dWord(uint i) { return %s; }\n", n, word)
 	}
 	return text.String() + k.functions.String() + "\n" + k.body.String()
 }

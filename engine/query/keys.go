@@ -2,7 +2,11 @@ package query
 
 import (
 	"fmt"
+	"math/big"
+	"slices"
 	"strings"
+
+	"vitrine/engine"
 )
 
 // maxProbes bounds the search for a slot. A table in which that is not enough is built again, larger.
@@ -12,7 +16,7 @@ const maxProbes = 32
 //
 // Where the keys have few possible values, the slot is their combination: the layout is dense.
 // Otherwise it is found by hashing, and begins with the keys, 31 bits to a word with the top bit set:
-// first the words of the keys, then the bits that those displaced and a bit for each key that may be null.
+// of each key, its distance from its least value in as many bytes as that needs, and a bit if it may be null.
 type keyLayout struct {
 	keys  []facts
 	dense bool
@@ -30,19 +34,18 @@ func (l *keyLayout) combinations(fromKey int) int {
 	return product
 }
 
-// firstWord returns where a key's words begin, or for len(keys) how many all have.
-func (l *keyLayout) firstWord(key int) (word int) {
-	for _, before := range l.keys[:key] {
-		word += before.rep.words()
-	}
-	return word
+// keyBits is how many bits of a word hold keys.
+const keyBits = 31
+
+// width is how many bits a hashed key's values take.
+func (f facts) width() int {
+	return 8 * engine.Groups(max(new(big.Int).Sub(f.reach().hi, f.reach().lo).BitLen(), 1), 8)
 }
 
-// nullBit returns the number of the flag that says that a key is null, or for len(keys) how many flags there are.
-func (l *keyLayout) nullBit(key int) int {
-	bit := l.firstWord(len(l.keys))
+// firstBit returns where a hashed key begins, or for len(keys) how many bits all have.
+func (l *keyLayout) firstBit(key int) (bit int) {
 	for _, before := range l.keys[:key] {
-		bit += flag(before.nullable)
+		bit += before.width() + flag(before.nullable)
 	}
 	return bit
 }
@@ -52,7 +55,13 @@ func (l *keyLayout) words() int {
 	if l.dense {
 		return 0
 	}
-	return l.firstWord(len(l.keys)) + (l.nullBit(len(l.keys))+30)/31
+	return engine.Groups(l.firstBit(len(l.keys)), keyBits)
+}
+
+// moved returns the GLSL for an integer plus a constant, which wraps around.
+func (k *kernel) moved(value string, r rep, by *big.Int) string {
+	format := map[bool]string{true: "%s + %s", false: "add(%s, %s)"}[r == repInt]
+	return k.declare(r.String(), format, value, k.constant(r, integerWords(by, r)))
 }
 
 // denseSlot returns the slot of some keys. If nulls are no values, it is null where a key is.
@@ -77,25 +86,27 @@ func (l *keyLayout) denseSlot(keys []*term, nullsAreValues bool) *term {
 // If nulls are no values, it also returns whether a key is null.
 func (l *keyLayout) pack(k *kernel, keys []*term, nullsAreValues bool) (words, hash, null string) {
 	k.include("query/hashing.glsl")
-	var packed, flags, nullFlags, nulls []string
+	packed := slices.Repeat([]string{"0x80000000u"}, l.words())
+	put := func(bit, width int, value string) {
+		value = k.declare("uint", "(%s) & %#xu", value, 1<<width-1)
+		word, shift := bit/keyBits, bit%keyBits
+		if packed[word] += fmt.Sprintf(" | %s << %d", value, shift); shift+width > keyBits {
+			packed[word+1] += fmt.Sprintf(" | %s >> %d", value, keyBits-shift)
+		}
+	}
+	var nulls []string
 	for i, key := range keys {
-		v := k.eval(key)
+		v, known := k.eval(key), l.keys[i]
 		if !nullsAreValues {
 			nulls, v.null = append(nulls, v.null), never
 		}
-		for _, word := range key.rep.split(v.v) {
-			word = k.declare("uint", "%s ? 0u : %s", v.null, word)
-			packed, flags = append(packed, word+" | 0x80000000u"), append(flags, word+" >> 31")
+		parts := key.rep.split(k.moved(v.v, key.rep, new(big.Int).Neg(known.reach().lo)))
+		for n := range engine.Groups(known.width(), 32) {
+			put(l.firstBit(i)+32*n, min(known.width()-32*n, 32), fmt.Sprintf("%s ? 0u : %s", v.null, parts[n]))
 		}
-		if l.keys[i].nullable {
-			nullFlags = append(nullFlags, "uint("+v.null+")")
+		if known.nullable {
+			put(l.firstBit(i)+known.width(), 1, "uint("+v.null+")")
 		}
-	}
-	for bit, set := range append(flags, nullFlags...) {
-		if bit%31 == 0 {
-			packed = append(packed, "0x80000000u")
-		}
-		packed[len(packed)-1] += fmt.Sprintf(" | (%s) << %d", set, bit%31)
 	}
 	words, hash = k.declare(fmt.Sprintf("uint[%d]", len(packed)), "uint[](%s)", strings.Join(packed, ", ")), k.declare("uint", "0u")
 	for i := range packed {
@@ -107,8 +118,7 @@ func (l *keyLayout) pack(k *kernel, keys []*term, nullsAreValues bool) (words, h
 // probe defines the function of hash.glsl for a buffer of slots, and returns its name.
 func (k *kernel) probe(slots string, l *keyLayout, slotWords int, claim bool) string {
 	name := k.name()
-	const lanes = 8 // of llvmpipe, each of which may find its key in another round
-	k.loops += 2*maxProbes + lanes*l.words()
+	k.loops += 2*maxProbes + softwareLanes*l.words() // each lane may find its key in another round
 	fmt.Fprintf(&k.functions, "#define PROBE probe_%s\n#define SLOTS %s\n#define SLOT_STRIDE %du\n#define KEY_WORDS %du\n"+
 		"#define MAX_PROBES %du\n#define CLAIM %d\n#include \"query/hash.glsl#%d\"\n",
 		name, slots, slotWords, l.words(), maxProbes, flag(claim), k.names)
@@ -130,18 +140,22 @@ func (l *keyLayout) unpack(key int, word func(n int) *term) *term {
 			v.v = k.declare(known.rep.String(), "%s(add(%s, uvec4(%s, 0u, 0u, 0u)))", known.rep, lo, code)
 			return v
 		}
-		bit := func(n int) string {
-			return fmt.Sprintf("(uint(%s) >> %d & 1u)", k.eval(word(l.firstWord(len(l.keys))+n/31)).v, n%31)
+		take := func(bit, width int) string {
+			n, shift := bit/keyBits, bit%keyBits
+			bits := fmt.Sprintf("(uint(%s) & 0x7fffffffu) >> %d", k.eval(word(n)).v, shift)
+			if shift+width > keyBits {
+				bits += fmt.Sprintf(" | uint(%s) << %d", k.eval(word(n+1)).v, keyBits-shift)
+			}
+			return fmt.Sprintf("((%s) & %#xu)", bits, 1<<width-1)
 		}
-		words := make([]string, known.rep.words())
-		for i := range words {
-			n := l.firstWord(key) + i
-			words[i] = fmt.Sprintf("uint(%s) & 0x7fffffffu | %s << 31", k.eval(word(n)).v, bit(n))
+		words := slices.Repeat([]string{"0u"}, known.rep.words())
+		for n := range engine.Groups(known.width(), 32) {
+			words[n] = take(l.firstBit(key)+32*n, min(known.width()-32*n, 32))
 		}
 		if known.nullable {
-			v.null = k.declare("bool", "%s != 0u", bit(l.nullBit(key)))
+			v.null = k.declare("bool", "%s != 0u", take(l.firstBit(key)+known.width(), 1))
 		}
-		v.v = k.declare(known.rep.String(), "%s", known.rep.compose(words))
+		v.v = k.moved(known.rep.compose(words), known.rep, known.reach().lo)
 		return v
 	})
 }

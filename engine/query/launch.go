@@ -15,6 +15,9 @@ import (
 // softwareLoops is how many rounds of loops llvmpipe lets a thread run, less a margin. It stops them silently.
 const softwareLoops = 60_000
 
+// softwareLanes is how many threads llvmpipe runs in step.
+const softwareLanes = 8
+
 // maxVariables keeps compiling, which cannot be cancelled, within reason.
 const maxVariables = 20_000
 
@@ -63,6 +66,9 @@ func (r *run) prepare(k *kernel, rowsEach int, step string) (*launch, error) {
 	if k.names > maxVariables {
 		return nil, errors.New("the query is too large to compile; select fewer columns, or use IN for long lists")
 	}
+	for n, b := range k.bindings {
+		k.bindings[n].fetched = r.fetches() && !b.writable && b.store.borrowed == nil
+	}
 	source := k.source()
 	compiled, err := r.compile(source)
 	if err != nil {
@@ -102,6 +108,9 @@ func (l *launch) aim(as role, row int) {
 
 func (l *launch) bindChunk(n int, c chunk) {
 	l.args[fmt.Sprint("Store", n)], l.args[fmt.Sprint("chunk", n)] = c.buffer, c.uniform()
+	if l.bindings[n].fetched {
+		l.args[fmt.Sprint("texels", n)] = l.run.texelsOf(c.buffer)
+	}
 	for name, value := range c.args {
 		l.args[fmt.Sprint("store", n, "_", name)] = value
 	}

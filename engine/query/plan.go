@@ -227,7 +227,7 @@ func (r *run) execute(p bound) (*Table, error) {
 
 // finishRows selects, sorts and writes the rows or groups of a scan.
 func (r *run) finishRows(p bound, rows *scan, step string) (*Table, error) {
-	if p.limited && len(p.order) > 0 && p.groups == nil && rows.root.table.Rows >= minTopRows {
+	if p.limited && len(p.order) > 0 && rows.root.table.Rows >= []int{minTopRows, minTopSlots}[flag(p.groups != nil)] {
 		cutOff, err := r.cutOff(rows, p.sortWords, p.window.end)
 		if err != nil {
 			return nil, err

@@ -108,7 +108,7 @@ type tally struct {
 func (r *run) newSorter(records *store, words int) (_ *sorter, err error) {
 	s := &sorter{from: records, threads: sortDigits, blockRows: 4096, groupRows: 4096}
 	if r.dev.Info.Software {
-		s.threads, s.blockRows = 8, min(1024, softwareLoops/(words+2))
+		s.threads, s.blockRows = softwareLanes, min(4096, softwareLoops/(words+2))
 		s.groupRows = s.threads * s.blockRows
 	}
 	if s.to, err = r.newStore(records.rows, 32*words); err != nil {
@@ -117,8 +117,8 @@ func (r *run) newSorter(records *store, words int) (_ *sorter, err error) {
 	r.atEnd(s.to.release)
 	args := engine.Args{"blockRows": s.blockRows, "words": words}
 	for stage, l := range map[string]**launch{"COUNT": &s.count, "SCAN": &s.scan, "MOVE": &s.move} {
-		compiled, err := r.compile(fmt.Sprintf("#define %s\n#define THREADS %d\n#define SOFTWARE %d\n#include %q",
-			stage, s.threads, flag(r.dev.Info.Software), "query/sort.comp"))
+		compiled, err := r.compile(fmt.Sprintf("#define %s\n#define THREADS %d\n#define SOFTWARE %d\n#define FETCHED %d\n#include %q",
+			stage, s.threads, flag(r.dev.Info.Software), flag(r.fetches()), "query/sort.comp"))
 		if err != nil {
 			return nil, err
 		}
@@ -158,12 +158,8 @@ func (s *sorter) pass(word, digit int) error {
 		if err := t.starts.Write(totals[i].Into); err != nil {
 			return err
 		}
+		s.aim(i)
 		for _, to := range s.to.chunks {
-			if len(s.to.chunks) > 1 { // moving may use the counters up
-				if err := s.countDigits(i); err != nil {
-					return err
-				}
-			}
 			s.move.args["Segments"], s.move.args["Moved"], s.move.args["to"] = t.starts, to.buffer, to.uniform()
 			if err := s.move.dispatch(span{0, s.from.chunks[i].rows}, s.groupRows, nil); err != nil {
 				return err
@@ -174,13 +170,19 @@ func (s *sorter) pass(word, digit int) error {
 	return nil
 }
 
-func (s *sorter) countDigits(chunk int) error {
+// aim binds a chunk of the records, and its counters.
+func (s *sorter) aim(chunk int) {
 	c, t, args := s.from.chunks[chunk], s.tallies[chunk], s.count.args
 	args["Records"], args["from"], args["blocks"] = c.buffer, c.uniform(), t.blocks
 	args["Counters"], args["Segments"] = t.counters, t.totals
-	if err := t.counters.Fill(0); err != nil {
-		return err
+	if r := s.count.run; r.fetches() {
+		args["texels"] = r.texelsOf(c.buffer)
 	}
+}
+
+func (s *sorter) countDigits(chunk int) error {
+	s.aim(chunk)
+	c, t := s.from.chunks[chunk], s.tallies[chunk]
 	if err := s.count.dispatch(span{0, c.rows}, s.groupRows, nil); err != nil {
 		return err
 	}

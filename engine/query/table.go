@@ -132,6 +132,9 @@ func (i *interval) contains(other *interval) bool {
 	return i.lo.Cmp(other.lo) <= 0 && other.hi.Cmp(i.hi) <= 0
 }
 
+// mapped applies a function that keeps the order.
+func (i *interval) mapped(f func(*big.Int) *big.Int) *interval { return &interval{f(i.lo), f(i.hi)} }
+
 // size counts the integers, up to just past MaxRows.
 func (i *interval) size() int {
 	if width := new(big.Int).Sub(i.hi, i.lo); width.BitLen() < 32 {

@@ -96,9 +96,11 @@ func (b *binder) part(name string, t *term) *term {
 	t = finite(b.temporal(t, dateParts[name] == ""))
 	switch {
 	case dateParts[name] != "":
-		return onCalendar(typeInt64, dateParts[name], b.cast(t, typeDate))
+		days := b.cast(t, typeDate)
+		return onCalendar(typeInt64, dateParts[name], days).with(func(f *facts) { f.bounds = boundsOfDatePart(name, days) })
 	case clockParts[name] != "":
-		return onCalendar(typeInt64, clockParts[name], divided("flooredQuotient", b.timeOfDay(t), typeInt64))
+		seconds := divided("flooredQuotient", b.timeOfDay(t), typeInt64)
+		return onCalendar(typeInt64, clockParts[name], seconds).with(func(f *facts) { f.bounds = boundsOfClockPart(name, seconds) })
 	case name != "epoch" && name != "epoch_ms":
 		b.fail("a date has no part %s; choose from %s", literalText(name), strings.Join(partNames(), ", "))
 	}
@@ -118,7 +120,11 @@ func (b *binder) part(name string, t *term) *term {
 func (b *binder) truncate(args []*term) *term {
 	name, t := b.unitName(args[0]), finite(b.temporal(args[1], false))
 	if format, known := datePeriods[name]; known {
-		return b.convert(onCalendar(typeDate, format, b.cast(t, typeDate)), typeTimestamp)
+		days := b.cast(t, typeDate)
+		if ordinaryDays.contains(days.reach()) {
+			return startOfPeriod(name, days)
+		}
+		return b.convert(onCalendar(typeDate, format, days), typeTimestamp)
 	}
 	period, known := clockPeriods[name]
 	if !known {

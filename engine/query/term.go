@@ -123,11 +123,18 @@ func (f facts) reach() *interval {
 type term struct {
 	facts
 	emit     func(k *kernel) value
-	parts    []*term   // in place of emit, for a vector
-	constant *constant // if the host knows the value
-	source   *read     // if it is a plain column
+	parts    []*term    // in place of emit, for a vector
+	constant *constant  // if the host knows the value
+	source   *read      // if it is a plain column
+	numbered *numbering // if there is a better key to group by
 	reads    []read
 	fallible bool
+}
+
+// numbering counts the values of a term that lie far apart, such as the starts of months, by consecutive integers.
+type numbering struct {
+	number *term
+	value  func(number *term) *term
 }
 
 // read is the use of a column or, with none, of the row that a link finds.

@@ -6,7 +6,8 @@ import (
 )
 
 // minTopRows is the size of table from which sorting a sample first is quicker than sorting all rows.
-const minTopRows = 1 << 16
+// Of the slots of groups, many are empty.
+const minTopRows, minTopSlots = 1 << 16, 1 << 18
 
 // cutOff returns a condition that the first rows in an order pass, and few others: the last of as many rows
 // of a sample cannot come before the last of those. It runs the same shaders whatever first is.

@@ -21,6 +21,14 @@ int firstOfMonth(int year, int month) {
     return int(daysBeforeYear(uint(year) + 400u * ERAS_BACK - uint(month < 3)) + daysBeforeMonth(uint(month + 9) % 12u) - EPOCH_DAY);
 }
 
+// Months count from January of the year 0.
+int monthNumber(int days) {
+    ivec3 date = dateOf(days);
+    return 12 * date.x + date.y - 1;
+}
+
+int firstOfMonthNumber(int number) { return firstOfMonth(number / 12, number % 12 + 1); }
+
 // Monday is 0.
 int weekday(int days) { return int((uint(days) + EPOCH_DAY + 2u) % 7u); }
 

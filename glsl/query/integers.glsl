@@ -15,6 +15,13 @@ uvec4 multiply(uvec4 a, uvec4 b) {
     return uvec4(product.xy, add(product.zw, add(multiply(a.xy, b.zw), multiply(a.zw, b.xy))));
 }
 
+// shortQuotient rounds down, and takes a positive divisor and its inverse. The quotient must lie within 30 bits, so its estimate is off by one at most.
+int shortQuotient(uvec2 a, uvec2 b, double inverse) {
+    int estimate = int(floor((double(int(a.y)) * 4294967296.0lf + double(a.x)) * inverse));
+    uvec2 rest = add(a, multiply(toLong(-estimate), b));
+    return isNegative(rest) ? estimate - 1 : below(rest, b) ? estimate : estimate + 1;
+}
+
 // wholePart converts a float that must lie within 128 bits.
 uvec4 wholePart(double a) {
     Parts parts = partsOf(a);

@@ -27,13 +27,21 @@ void main() {
 
 #else
 
+#if FETCHED
+uniform usamplerBuffer texels;
+
+uint recordWord(uint at) { return texelFetch(texels, int(at)).x; }
+#else
 layout(std430) restrict readonly buffer Records { uint records[]; };
+
+uint recordWord(uint at) { return records[at]; }
+#endif
 
 uniform uint word, shift; // of the digit; the words after it are still needed, and those before are done
 uniform uint words;
 uniform uvec3 from, to;   // chunks: first row, rows, and words from one bit of a row to the next
 
-uint digitOf(uint i) { return records[word * 32u * from.z + i] >> shift & 0xffu; }
+uint digitOf(uint i) { return recordWord(word * 32u * from.z + i) >> shift & 0xffu; }
 
 uint segmentStart(uint block, uint digit) { return segments[block / SEGMENT_BLOCKS * DIGITS + digit]; }
 
@@ -42,7 +50,7 @@ layout(std430) restrict writeonly buffer Moved { uint moved[]; };
 
 void move(uint i, uint place) {
     if (place - to.x >= to.y) return;
-    for (uint w = word; w < words; w++) moved[w * 32u * to.z + place - to.x] = records[w * 32u * from.z + i];
+    for (uint w = word; w < words; w++) moved[w * 32u * to.z + place - to.x] = recordWord(w * 32u * from.z + i);
 }
 #endif
 
@@ -50,13 +58,24 @@ void move(uint i, uint place) {
 
 // A thread walks a block in order, with counters of its own.
 void main() {
-    uint block = first / blockRows + gl_GlobalInvocationID.x;
-    for (uint i = block * blockRows; i < min((block + 1u) * blockRows, first + count); i++) {
-        uint digit = digitOf(i), before = counters[block * DIGITS + digit]++;
+    uint block = first / blockRows + gl_GlobalInvocationID.x, own[DIGITS];
+    if (block >= blocks) return;
+    for (uint digit = 0u; digit < DIGITS; digit++) {
 #ifdef MOVE
-        move(i, segmentStart(block, digit) + before);
+        own[digit] = segmentStart(block, digit) + counters[block * DIGITS + digit];
+#else
+        own[digit] = 0u;
 #endif
     }
+    for (uint i = block * blockRows; i < min((block + 1u) * blockRows, first + count); i++) {
+        uint before = own[digitOf(i)]++;
+#ifdef MOVE
+        move(i, before);
+#endif
+    }
+#ifdef COUNT
+    for (uint digit = 0u; digit < DIGITS; digit++) counters[block * DIGITS + digit] = own[digit];
+#endif
 }
 
 #else
