@@ -3,6 +3,7 @@ package dicom
 import (
 	"bufio"
 	"bytes"
+	"compress/flate"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -51,14 +52,16 @@ func parseStream(first, content io.Reader, size int64, until tag.Tag) (found att
 	if err != nil {
 		return meta, err
 	}
-	start, end, syntax := w.at, size, w.adopt(meta.text(tag.TransferSyntaxUID))
-	if syntax != uid.DeflatedExplicitVRLittleEndian {
-		end = w.firstUntrue(until)
-	}
+	start, syntax := w.at, meta.text(tag.TransferSyntaxUID)
 	if _, err := io.CopyN(io.Discard, content, start); err != nil {
 		return meta, err
 	}
-	opening, stated := plainOpening(syntax), size
+	if syntax == uid.DeflatedExplicitVRLittleEndian {
+		content, size = flate.NewReader(content), unknownSize
+		w.content, w.size = bufio.NewReader(flate.NewReader(w.content)), unknownSize
+	}
+	opening, stated := plainOpening(w.adopt(syntax)), size
+	end := w.firstUntrue(until)
 	if size != unknownSize {
 		stated += int64(len(opening)) - start
 	}

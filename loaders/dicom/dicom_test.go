@@ -1,9 +1,12 @@
 package dicom_test
 
 import (
+	"bytes"
+	"compress/flate"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -75,9 +78,24 @@ func slice(t testing.TB, folder, name string, changes tags) string {
 	}
 	maps.Copy(all, changes)
 	maps.DeleteFunc(all, func(_ uint32, value string) bool { return value == "" })
-	meta := tags{0x00020010: "UI1.2.840.10008.1.2.1"}.encode()
 	gridtest.Must(t, os.MkdirAll(folder, 0o700))
-	return gridtest.Save(t, folder, name, []byte(strings.Repeat("\x00", 128)+"DICM"+tags{0x00020000: "UL" + le(uint32(len(meta)))}.encode()+meta+all.encode()))
+	return gridtest.Save(t, folder, name, []byte(opening(explicit)+all.encode()))
+}
+
+const explicit = "1.2.840.10008.1.2.1"
+
+func opening(syntax string) string {
+	meta := tags{0x00020010: "UI" + syntax}.encode()
+	return strings.Repeat("\x00", 128) + "DICM" + tags{0x00020000: "UL" + le(uint32(len(meta)))}.encode() + meta
+}
+
+// deflated turns a file of slice's into that transfer syntax.
+func deflated(t testing.TB, file string) []byte {
+	out := bytes.NewBufferString(opening(explicit + ".99"))
+	w, _ := flate.NewWriter(out, flate.BestSpeed)
+	_, err := io.WriteString(w, strings.TrimPrefix(file, opening(explicit)))
+	gridtest.Must(t, errors.Join(err, w.Close()))
+	return out.Bytes()
 }
 
 // stack writes slices at these heights, each filled with its height, under names and numbers in no order.
@@ -230,7 +248,7 @@ func FuzzDICOM(f *testing.F) {
 	} {
 		content, err := os.ReadFile(slice(f, f.TempDir(), "seed", changes))
 		gridtest.Must(f, err)
-		seeds = append(seeds, content)
+		seeds = append(seeds, content, deflated(f, string(content)))
 	}
 	gridtest.Fuzz(f, "picture", data.KindVolume, seeds...)
 }
@@ -242,8 +260,12 @@ func TestALengthThatIsNotTrueReservesNothing(t *testing.T) {
 		changes[pixels] = filled(1)
 		whole, err := os.ReadFile(slice(t, t.TempDir(), "true", changes))
 		gridtest.Must(t, err)
-		for _, name := range []string{"lying", "lying.gz"} {
-			gridtest.Refused(t, gridtest.Save(t, t.TempDir(), name, []byte(strings.Replace(string(whole), le(uint32(4))+"four", le(uint32(3e9))+"four", 1))), "longer than the rest")
+		if values, _, _ := column(t, gridtest.Save(t, t.TempDir(), "deflated", deflated(t, string(whole))), loaders.Options{}, 0); !slices.Equal(values, []float64{1}) {
+			t.Errorf("deflated, the true file holds %v", values)
+		}
+		lying := strings.Replace(string(whole), le(uint32(4))+"four", le(uint32(3e9))+"four", 1)
+		for name, content := range map[string][]byte{"lying": []byte(lying), "lying.gz": []byte(lying), "deflated": deflated(t, lying)} {
+			gridtest.Refused(t, gridtest.Save(t, t.TempDir(), name, content), "longer than the rest")
 		}
 	}
 }

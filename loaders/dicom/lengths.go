@@ -65,8 +65,6 @@ var errTooLong = errors.New("an attribute is longer than the rest of it")
 func (w *walker) adopt(stated string) string {
 	head, _ := w.content.Peek(6)
 	switch {
-	case stated == uid.DeflatedExplicitVRLittleEndian:
-		return stated
 	case stated == uid.ExplicitVRBigEndian:
 		w.order = binary.BigEndian
 		return stated
