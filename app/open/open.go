@@ -14,6 +14,11 @@ import (
 	"vitrine/internal/memory"
 	"vitrine/internal/ssh"
 	"vitrine/loaders"
+	_ "vitrine/loaders/connection" // registers itself
+	_ "vitrine/loaders/events"     // registers itself
+	_ "vitrine/loaders/snapshots"  // registers its formats
+	_ "vitrine/loaders/tables"     // registers its formats
+	_ "vitrine/loaders/volumes"    // registers its formats
 )
 
 // IsExample reports whether a path names a built-in example.

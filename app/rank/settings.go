@@ -20,6 +20,8 @@ import (
 	"vitrine/engine/nbody"
 	"vitrine/loaders"
 	"vitrine/loaders/connection"
+	_ "vitrine/loaders/snapshots" // registers its formats
+	_ "vitrine/loaders/volumes"   // registers its formats
 )
 
 // BuiltIn is what runs where no snapshot is named.

@@ -16,6 +16,7 @@ import (
 	"vitrine/internal/plotcanvas"
 	"vitrine/loaders/events"
 	"vitrine/loaders/mesh"
+	"vitrine/loaders/snapshots"
 	"vitrine/loaders/tables"
 )
 
@@ -34,7 +35,7 @@ func Encode(ctx context.Context, w io.Writer, name string, content any) error {
 	case iter.Seq2[*data.Table, error]:
 		return encodeTable(ctx, w, name, content)
 	case *data.Particles:
-		return encodeSnapshot(w, name, content)
+		return snapshots.Write(w, name, content)
 	case *data.Events:
 		return events.Pack(ctx, w, content)
 	case *data.Mesh:

@@ -18,6 +18,7 @@ import (
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/cluster/session"
 	"vitrine/engine/data"
+	"vitrine/loaders/snapshots"
 )
 
 func init() { subcommands = append(subcommands, clusterCommand) }
@@ -91,7 +92,7 @@ func (c *clusterRun) settle(given func(flag string) bool) error {
 		return usagef("--size may have up to %d pixels a side, and %d in all", link.MostSide, link.MostPixels)
 	}
 	if c.out != "" {
-		if _, err := checkOutput(c.out, []string{c.path}, append([]string{".png"}, save.SnapshotExtensions...)...); err != nil {
+		if _, err := checkOutput(c.out, []string{c.path}, append([]string{".png"}, snapshots.Extensions()...)...); err != nil {
 			return err
 		}
 		c.frames = max(c.frames, 1)
@@ -113,7 +114,7 @@ func (c *clusterRun) start(ctx context.Context) (run *session.Session, cleanUp f
 }
 
 func (c *clusterRun) watch(ctx context.Context, run *session.Session, progress io.Writer) (report, error) {
-	if save.IsSnapshot(c.out) && run.About.Origin != link.Stepped {
+	if snapshots.Writes(c.out) && run.About.Origin != link.Stepped {
 		return nil, fmt.Errorf("%s: only a snapshot that Vitrine simulates can be saved as one; write a .png", c.path)
 	}
 	look, err := c.look(c.path, &run.About)
@@ -152,7 +153,7 @@ func (c *clusterRun) write(ctx context.Context, run *session.Session, last *link
 	switch {
 	case c.out == "":
 		return nil
-	case !save.IsSnapshot(c.out):
+	case !snapshots.Writes(c.out):
 		return save.File(ctx, c.out, last.Picture)
 	}
 	snapshot, err := run.Snapshot(ctx)

@@ -1,6 +1,6 @@
 //go:build !nocodecs
 
-package rank
+package volumes
 
 // The formats that link image codecs, which `make rank` leaves out.
 import (

@@ -1,8 +1,7 @@
-package rank
+// Package volumes makes every volume format known to loaders.Open.
+package volumes
 
-// The formats that need no C library to build.
 import (
-	_ "vitrine/loaders/gadget"    // registers itself
 	_ "vitrine/loaders/metaimage" // registers itself
 	_ "vitrine/loaders/mgh"       // registers itself
 	_ "vitrine/loaders/mrc"       // registers itself
@@ -10,6 +9,5 @@ import (
 	_ "vitrine/loaders/nrrd"      // registers itself
 	_ "vitrine/loaders/numpy"     // registers itself
 	_ "vitrine/loaders/raw"       // registers itself
-	_ "vitrine/loaders/tipsy"     // registers itself
 	_ "vitrine/loaders/vtk"       // registers itself
 )
