@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"image"
-	"maps"
 	"math"
 
 	"gioui.org/layout"
@@ -107,7 +106,11 @@ func (a *App) exportPicture() {
 	what, size, shown := d.product, d.size, a.shownSize(d.tab)
 	scale := math.Min(float64(size.X)/float64(shown.X), float64(size.Y)/float64(shown.Y))
 	config := Config{Only: d.tab, Bare: d.tab != "" && !d.controls, Light: a.settings.Light}
-	workspace, loaded := a.store.Workspace(), maps.Clone(a.loaded)
+	workspace := a.store.Workspace()
+	var loaded []panels.Dataset
+	for _, dataset := range a.loaded {
+		loaded = append(loaded, *dataset)
+	}
 	export := panels.Export{Title: what.title, Name: "vitrine", Extensions: []string{".png"}}
 	if what.video {
 		export.Extensions = video.Extensions()
@@ -120,7 +123,8 @@ func (a *App) exportPicture() {
 		defer twin.Close()
 		twin.store.Do(state.Command{Apply: func(w *state.Workspace) { w.Replace(workspace) }})
 		for _, dataset := range loaded {
-			twin.setContent(dataset.Dataset, dataset.Data, "", false)
+			twin.setContent(dataset.Dataset, dataset.Data, "", true)
+			twin.loaded[dataset.ID].Running = dataset.Running
 		}
 		if what.video {
 			return twin.WriteVideo(ctx, path, what.turntable, 0)

@@ -84,6 +84,8 @@ type Dataset struct {
 	Data data.Dataset
 	// Restored is set unless the user has just asked for it. Then a panel starts no process and no connection unasked.
 	Restored bool
+	// Running is what a panel has started on it. An export's workbench gets it too, and joins that.
+	Running any
 }
 
 // Workbench is the application, as panels see it. Only Post, GPU, Write and Encode may be called off the interface's goroutine.

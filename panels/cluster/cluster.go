@@ -74,8 +74,7 @@ func newPanel(env *panels.Env) panels.Panel {
 	p := &panel{env: env, run: runOf(env.Dataset), lacking: session.CanLaunch()}
 	p.own = panels.Own(env, func() State { return State{Ranks: min(max(runtime.NumCPU(), 2), 4), Measurements: true} })
 	p.picture.area.Scrolls = true
-	_, own := env.Dataset.Data.(*data.Particles)
-	if unasked := !own && env.Dataset.Restored; p.run.attempt == nil && !unasked {
+	if p.run.attempt == nil {
 		p.run.begin()
 	}
 	return p

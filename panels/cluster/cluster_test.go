@@ -2,6 +2,8 @@ package cluster_test
 
 import (
 	"fmt"
+	"image"
+	"image/png"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -69,6 +71,38 @@ func TestSteeringWithoutMPI(t *testing.T) {
 	u.WaitUntil("the run goes on", func() bool { return step(u) > saved && u.Sees("steps/s  ·") })
 	u.Click("Stop")
 	u.Expect("The run was stopped")
+}
+
+// exportMonitor writes a picture of the monitor alone, at the size that its viewport has.
+func exportMonitor(t *testing.T, u *apptest.User) *image.RGBA {
+	out, size := filepath.Join(t.TempDir(), "monitor.png"), u.Find("Simulation viewport").Size()
+	u.Press("Ctrl+P")
+	u.Click("Subject", "Monitor")
+	u.Enter("Width", strconv.Itoa(size.X))
+	u.Enter("Height", strconv.Itoa(size.Y))
+	u.Click("Export…")
+	u.Enter("Path", out)
+	await(u, "Saved "+out)
+	file, err := os.Open(out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	picture, err := png.Decode(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return picture.(*image.RGBA)
+}
+
+func TestAnExportedPictureIsOfThePresentStep(t *testing.T) {
+	u := apptest.Start(t, apptest.WriteSnapshot(t, 3000))
+	start := exportMonitor(t, u)
+	u.Click("Take one step", "Take one step")
+	await(u, "step 2")
+	if apptest.Changed(start, exportMonitor(t, u), start.Rect) < 100 {
+		t.Error("the picture is of the start of the run")
+	}
 }
 
 // ranksOf finds the processes that run a snapshot, in the order of their ranks.

@@ -87,6 +87,9 @@ func TestAUsersSimulationIsWatchedAndSteered(t *testing.T) {
 	u.Click("Hold the picture")
 	await(u, "held; the simulation goes on")
 	held := step(u)
+	if exportMonitor(t, u); u.Sees("taken over") {
+		t.Error("an export pushed the monitor's renderer out")
+	}
 	u.Click("Detach")
 	u.Expect("Detached")
 	u.Click("Attach")

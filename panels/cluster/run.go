@@ -67,12 +67,21 @@ func (r *run) send(command link.Command) {
 }
 
 // begin opens the dataset as it is first shown: a model runs, a snapshot waits as loaded, and a connection attaches.
+// What goes on elsewhere is not attached to unasked, as that may log in somewhere, or push out another renderer.
 func (r *run) begin() {
+	if shown, ok := r.dataset.Running.(*session.Session); ok && shown.Err() == nil {
+		r.start(shown.Join)
+		return
+	}
 	switch content := r.dataset.Data.(type) {
 	case *data.Connection:
-		r.attach(content)
+		if !r.dataset.Restored {
+			r.attach(content)
+		}
 	case *data.Simulation:
-		r.simulate(1, false)
+		if !r.dataset.Restored {
+			r.simulate(1, false)
+		}
 	case *data.Particles:
 		r.simulate(1, content.Model == nil || !r.dataset.Interactive() || r.dataset.Restored)
 	}
@@ -84,11 +93,7 @@ func (r *run) attach(c *data.Connection) {
 		if newer, err := data.ReadConnection(path); err == nil { // a job that was started again has written another
 			c = newer
 		}
-		s, err := session.Attach(ctx, *c)
-		if err == nil && !r.dataset.Interactive() {
-			s.Insist()
-		}
-		return s, err
+		return session.Attach(ctx, *c)
 	})
 }
 
@@ -96,7 +101,7 @@ func (r *run) attach(c *data.Connection) {
 func (r *run) simulate(ranks int, paused bool) {
 	path := r.dataset.Paths[0]
 	if ranks > 1 {
-		r.launch(ranks, path, "")
+		r.launch(ranks, path, string(r.dataset.Options))
 		return
 	}
 	open := func(context.Context) (*data.Particles, error) { return r.dataset.Data.(*data.Particles), nil }
@@ -135,7 +140,10 @@ func (r *run) start(start starter) {
 		}
 		s, err := start(ctx)
 		if err == nil {
-			r.dataset.Post(func() { a.session = s })
+			if !r.dataset.Interactive() {
+				s.Insist()
+			}
+			r.dataset.Post(func() { a.session, r.dataset.Running = s, s })
 			err = r.watch(ctx, a, s)
 			if why := s.Close(); why != nil {
 				err = why

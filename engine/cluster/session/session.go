@@ -22,12 +22,21 @@ type Session struct {
 	stop func(why error) error
 	// leave ends what carried the link.
 	leave func()
+	join  func(context.Context) (*Session, error)
 	once  sync.Once
 	why   error
 }
 
 // Owned reports whether the run ends with the session.
 func (s *Session) Owned() bool { return s.stop != nil }
+
+// Join attaches one more viewer to the same run, which goes on without that. Any goroutine may call it.
+func (s *Session) Join(ctx context.Context) (*Session, error) {
+	if err := s.Err(); err != nil {
+		return nil, err
+	}
+	return s.join(ctx)
+}
 
 // Close ends a run that was started here, and waits until nothing is left of it. Any other run goes on.
 // It returns why the link had ended, if it had.
@@ -44,31 +53,42 @@ func (s *Session) Close() error {
 }
 
 // Attach joins a run that somebody else started.
-func Attach(ctx context.Context, c data.Connection) (*Session, error) {
+func Attach(ctx context.Context, c data.Connection) (s *Session, err error) {
 	if c.Remote != "" {
-		return attachRemote(ctx, c.Remote)
+		s, err = attachRemote(ctx, c.Remote)
+	} else {
+		s = &Session{}
+		s.Client, err = link.Dial(ctx, c)
 	}
-	client, err := link.Dial(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	return &Session{Client: client}, nil
+	s.join = func(ctx context.Context) (*Session, error) { return Attach(ctx, c) }
+	return s, nil
+}
+
+func attachWithin(server *link.Server) (*Session, error) {
+	client, err := server.Attach()
+	if err != nil {
+		return nil, err
+	}
+	return &Session{Client: client, join: func(context.Context) (*Session, error) { return attachWithin(server) }}, nil
 }
 
 // InProcess starts a run as one rank of this process. Ctx bounds only the start, and the config's Serve may be nil.
 func InProcess(ctx context.Context, config cluster.Config) (*Session, error) {
 	life, cancel := context.WithCancel(context.Background())
 	defer context.AfterFunc(ctx, cancel)()
-	attached, ended, serve := make(chan *link.Client, 1), make(chan struct{}), config.Serve
+	attached, ended, serve := make(chan *Session, 1), make(chan struct{}), config.Serve
 	config.Serve = func(server *link.Server) error {
 		if serve != nil {
 			if err := serve(server); err != nil {
 				return err
 			}
 		}
-		client, err := server.Attach()
+		s, err := attachWithin(server)
 		if err == nil {
-			attached <- client
+			attached <- s
 		}
 		return err
 	}
@@ -78,12 +98,13 @@ func InProcess(ctx context.Context, config cluster.Config) (*Session, error) {
 		err = cluster.Run(life, mpi.Alone(), config)
 	}()
 	select {
-	case client := <-attached:
-		return &Session{Client: client, stop: func(why error) error {
+	case s := <-attached:
+		s.stop = func(why error) error {
 			cancel()
 			<-ended
 			return why
-		}}, nil
+		}
+		return s, nil
 	case <-ended:
 		cancel()
 		return nil, cmp.Or(err, context.Canceled)
