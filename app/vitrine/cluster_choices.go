@@ -3,9 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -22,14 +20,6 @@ type clusterChoices struct {
 	settings []wire.Setting
 }
 
-func parseFinite(text string) (float64, error) {
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-		return 0, errors.New("give a number")
-	}
-	return value, nil
-}
-
 func (c *clusterChoices) addChoices(flags *pflag.FlagSet) {
 	flags.Func("mode", "the `mode` in which the frames show a volume or a grid: surface, volume or maximum", func(name string) error {
 		mode, known := map[string]volume.Mode{"surface": volume.Surfaces, "volume": volume.Direct, "maximum": volume.Maximum}[name]
@@ -38,15 +28,11 @@ func (c *clusterChoices) addChoices(flags *pflag.FlagSet) {
 		}
 		return nil
 	})
-	flags.Func("level", "the `value` of the surface in the frames (default: chosen from the values)", func(text string) error {
-		level, err := parseFinite(text)
-		c.level = &level
-		return err
-	})
+	levelFlag(flags, &c.level)
 	flags.Func("set", "steer a parameter that your simulation has declared, as `NAME=VALUE`; may be repeated", func(text string) error {
 		at := strings.LastIndex(text, "=")
-		value, err := parseFinite(text[at+1:])
-		if at < 1 || err != nil {
+		var value float64
+		if at < 1 || !scanNumbers(text[at+1:], &value) {
 			return errors.New("write it like viscosity=0.01")
 		}
 		c.settings = append(c.settings, wire.Setting{Name: text[:at], Value: value})

@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"image"
 	"io/fs"
+	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"vitrine/app/open"
 	"vitrine/app/open/loadflags"
@@ -52,6 +55,31 @@ func sizeFlag(cmd *cobra.Command, size image.Point) *image.Point {
 		return nil
 	})
 	return &size
+}
+
+// levelFlag adds --level, and leaves the level nil without it.
+func levelFlag(flags *pflag.FlagSet, level **float64) {
+	flags.Func("level", "`value` that the surface passes through (default: chosen from the data)", func(text string) error {
+		if *level = new(float64); !scanNumbers(text, *level) {
+			return errors.New("give a number, such as 0.5")
+		}
+		return nil
+	})
+}
+
+// scanNumbers reads finite numbers between commas, and reports whether the text holds just those.
+func scanNumbers(text string, into ...*float64) bool {
+	parts := strings.Split(text, ",")
+	if len(parts) != len(into) {
+		return false
+	}
+	for i, part := range parts {
+		number, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if *into[i] = number; err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // checkOutput returns the lower-case extension of out. It must be one of those allowed, and out no input.

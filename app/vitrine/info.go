@@ -27,7 +27,11 @@ func infoCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return append(report{{Name: "kind", Value: string(dataset.Kind())}}, dataset.Info()...).print(cmd.OutOrStdout(), *asJSON)
+		return infoOf(dataset).print(cmd.OutOrStdout(), *asJSON)
 	}
 	return cmd
+}
+
+func infoOf(dataset data.Dataset) report {
+	return append(report{{Name: "kind", Value: string(dataset.Kind())}}, dataset.Info()...)
 }

@@ -14,14 +14,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"vitrine/app/save"
 	"vitrine/engine"
 	"vitrine/engine/data"
 	"vitrine/engine/feedback"
 	"vitrine/engine/volume"
 	"vitrine/internal/format"
-	"vitrine/internal/output"
 	"vitrine/loaders"
-	"vitrine/loaders/mesh"
 )
 
 func init() { subcommands = append(subcommands, isoCommand) }
@@ -59,8 +58,10 @@ func isoCommand() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("%s: %w", paths[0], err)
 		}
-		if err := job.save(surface); err != nil {
-			return err
+		if job.out != "" {
+			if err := save.File(cmd.Context(), job.out, surface); err != nil {
+				return err
+			}
 		}
 		return fields.print(cmd.OutOrStdout(), *asJSON)
 	}
@@ -69,12 +70,7 @@ func isoCommand() *cobra.Command {
 
 func isoFlags(cmd *cobra.Command) *isoJob {
 	job, flags := &isoJob{}, cmd.Flags()
-	flags.Func("level", "`value` that the surface passes through (default: chosen from the data)", func(text string) error {
-		if job.level = new(float64); !scanNumbers(text, job.level) {
-			return errors.New("give a number, such as 0.5")
-		}
-		return nil
-	})
+	levelFlag(flags, &job.level)
 	flags.Func("backend", "run the stages by this `means`: feedback or compute (default: chosen for the device)", func(name string) error {
 		backend, err := feedback.ParseBackend(name)
 		job.backend = &backend
@@ -122,21 +118,6 @@ func shapingFlags(cmd *cobra.Command, s *volume.Shaping) {
 		}
 		return nil
 	})
-}
-
-// scanNumbers reads finite numbers between commas, and reports whether the text holds just those.
-func scanNumbers(text string, into ...*float64) bool {
-	parts := strings.Split(text, ",")
-	if len(parts) != len(into) {
-		return false
-	}
-	for i, part := range parts {
-		number, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
-		if *into[i] = number; err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			return false
-		}
-	}
-	return true
 }
 
 func openVolume(ctx context.Context, opts loaders.Options, paths ...string) (*data.Volume, error) {
@@ -204,15 +185,4 @@ func describeMesh(m *data.Mesh) report {
 		{Name: "bounds_min", Value: lo},
 		{Name: "bounds_max", Value: hi},
 	}
-}
-
-func (job *isoJob) save(m *data.Mesh) error {
-	if job.out == "" {
-		return nil
-	}
-	write, err := mesh.WriterFor(job.out)
-	if err != nil {
-		return err
-	}
-	return output.Write(job.out, func(w io.Writer) error { return write(w, m) })
 }

@@ -41,6 +41,7 @@ func TestExitStatus(t *testing.T) {
 		"info x --as picture":             {2, "volume, table"},
 		"bench . nothing":                 {2, `"nothing"`},
 		"info missing.nii":                {1, "missing.nii: no such file"},
+		"iso example:connectome":          {1, "opens as table"},
 		"info example:nothing":            {1, "no such example"},
 		"info --json main_test.go":        {1, "main_test.go: "},
 	} {

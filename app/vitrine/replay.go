@@ -58,7 +58,7 @@ func replayCommand() *cobra.Command {
 	flags.IntVar(&job.clip.Scale, "scale", 1, "how many times each pixel is enlarged")
 	flags.Func("duration", "`length` of a video, such as 10s or 2m (default 30s)", job.setDuration)
 	flags.Func("region", "only this box of pixels, ends included: `x0,y0,x1,y1`", job.setRegion)
-	flags.Func("view", "what the colours show: `colour`, heat or age", job.setView)
+	flags.Func("view", "`what` the colours show: colour, heat or age", job.setView)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if job.out == "" {
 			return usagef("name the file to write with -o")
@@ -99,7 +99,7 @@ func replayCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return append(report{{Name: "kind", Value: string(events.Kind())}}, events.Info()...).print(cmd.OutOrStdout(), *asJSON)
+		return infoOf(events).print(cmd.OutOrStdout(), *asJSON)
 	}
 	return cmd
 }

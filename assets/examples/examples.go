@@ -22,7 +22,7 @@ type Example struct {
 	Parts []Part
 }
 
-// Part is one dataset of an example. It needs a name only where there are several.
+// Part is one dataset of an example. It needs a name only where there are several, of which the main one comes last.
 type Part struct {
 	Name     string
 	Generate func(context.Context) (data.Dataset, error)
@@ -56,12 +56,12 @@ func Split(path string) []string {
 	return []string{path}
 }
 
-// Open generates the dataset at one of the paths that Split returns.
+// Open generates the dataset at one of the paths that Split returns. An example of several parts stands for its last.
 func Open(ctx context.Context, path string) (data.Dataset, error) {
 	var known []string
 	for _, example := range all {
-		for _, part := range example.Parts {
-			if example.partPath(part) == path {
+		for i, part := range example.Parts {
+			if example.partPath(part) == path || example.Path() == path && i == len(example.Parts)-1 {
 				return part.Generate(ctx)
 			}
 			known = append(known, example.partPath(part))
