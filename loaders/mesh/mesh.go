@@ -33,9 +33,19 @@ func description(m *data.Mesh) string {
 		text += " SPACE=RAS"
 	}
 	if m.Unit != "" {
-		text += " UNIT=" + strings.ReplaceAll(m.Unit, "µ", "u")
+		text += " UNIT=" + strings.Map(printable, spelledOut.Replace(m.Unit))
 	}
 	return text
+}
+
+var spelledOut = strings.NewReplacer("\u00b5", "u", "\u03bc", "u", "\u00c5", "angstrom", "\u212b", "angstrom")
+
+// printable keeps a unit, which is a file's text, to one line and to a byte a letter.
+func printable(r rune) rune {
+	if r < ' ' || r > '~' {
+		return '_'
+	}
+	return r
 }
 
 // writeEach writes what encode appends for each of some items.

@@ -62,3 +62,12 @@ func TestUnknownExtension(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAUnitStaysWithinItsComment(t *testing.T) {
+	for unit, want := range map[string]string{"Å": "UNIT=angstrom ", "毫米": "UNIT=__ ", "mm\nv 0 0 0": "UNIT=mm_v 0 0 0 "} {
+		var file bytes.Buffer
+		if err := WriteSTL(&file, &data.Mesh{Unit: unit}); err != nil || file.Len() != 84 || !strings.Contains(file.String(), want) {
+			t.Errorf("%q gives %q, %v", unit, file.String(), err)
+		}
+	}
+}
