@@ -97,7 +97,7 @@ func withPaths(w state.Workspace, change func(string) string) state.Workspace {
 // replaceWorkspace is a step like any other, so that Undo brings back what was open.
 func (a *App) replaceWorkspace(label string, with state.Workspace) {
 	a.setSessionAside()
-	a.store.Do(state.Command{Label: label, Apply: func(w *state.Workspace) { w.Replace(with) }})
+	a.store.Do(state.Command{Label: label, Apply: func(w *state.Workspace) { w.Replace(with) }, Replaces: true})
 }
 
 func (a *App) openWorkspace(path string, file workspaceFile) {
@@ -112,7 +112,7 @@ func (a *App) saveActions() []theme.Action {
 		err := writeWorkspace(path, workspace)
 		if err == nil {
 			a.Post(func() {
-				a.store.Do(state.Command{Apply: func(w *state.Workspace) { w.File = path }})
+				a.store.SetFile(path)
 				a.remember([]string{path}, loaders.Options{})
 			})
 		}

@@ -45,6 +45,27 @@ func TestUndoAndRedo(t *testing.T) {
 	}
 }
 
+func TestSavingAfterAnUndoGoesToTheLatestFile(t *testing.T) {
+	u, folder := apptest.StartOnBall(t), t.TempDir()
+	saveAs := func(name string) {
+		u.Press("Ctrl+Shift+S")
+		u.Enter("File name", filepath.Join(folder, name))
+	}
+	expectAfter := func(keys, name string) {
+		if u.Press(keys); u.Store().Workspace().File != filepath.Join(folder, name) {
+			t.Errorf("after %s it would save to %q, not %s", keys, u.Store().Workspace().File, name)
+		}
+	}
+	saveAs("kept")
+	u.Enter("Level value", "2")
+	saveAs("draft")
+	expectAfter("Ctrl+Z", "draft.vitrine")
+	u.Drop(filepath.Join(folder, "kept.vitrine"))
+	saveAs("other")
+	expectAfter("Ctrl+Z", "draft.vitrine")
+	expectAfter("Ctrl+Shift+Z", "other.vitrine")
+}
+
 func TestAWorkspaceMovesWithItsDataAndFindsWhatIsLost(t *testing.T) {
 	root := t.TempDir()
 	first, second := filepath.Join(root, "first"), filepath.Join(root, "second")

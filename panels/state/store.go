@@ -10,6 +10,8 @@ type Command struct {
 	// Label says what it does, such as "Set the level". A command without one is no step of the undo history.
 	Label string
 	Apply func(*Workspace)
+	// Replaces says that another workspace takes the place of this one.
+	Replaces bool
 }
 
 // Store holds the workspace, and is the one place where it changes. It belongs to the interface's goroutine.
@@ -27,6 +29,7 @@ type Store struct {
 // step is a state to return to, and the command that lies between it and the present.
 type step struct {
 	label     string
+	replaces  bool
 	workspace Workspace
 }
 
@@ -61,12 +64,25 @@ func (s *Store) Do(command Command) {
 	}
 	if now := (cause{command.Label, s.Presses, s.Held, time.Now()}); command.Label != "" {
 		if !now.continues(s.last) {
-			s.past = append(s.past[max(len(s.past)-stepsKept, 0):], step{command.Label, s.now})
+			s.past = append(s.past[max(len(s.past)-stepsKept, 0):], step{label: command.Label, workspace: s.now})
+		}
+		if command.Replaces {
+			s.past[len(s.past)-1].replaces = true
 		}
 		s.last, s.future = now, nil
 	}
 	s.now = next
 	s.revision++
+}
+
+// SetFile gives the workspace its file, also in the history: after an undo, saving must not go to the one before.
+func (s *Store) SetFile(path string) {
+	s.Do(Command{Apply: func(w *Workspace) { w.File = path }})
+	for _, steps := range [][]step{s.past, s.future} {
+		for i := len(steps) - 1; i >= 0 && !steps[i].replaces; i-- {
+			steps[i].workspace.File = path
+		}
+	}
 }
 
 // Undo takes back the last step, if there is one.
@@ -78,7 +94,7 @@ func (s *Store) Redo() { s.travel(&s.future, &s.past) }
 func (s *Store) travel(from, to *[]step) {
 	if last := len(*from) - 1; last >= 0 {
 		target := (*from)[last]
-		*from, *to = (*from)[:last], append(*to, step{target.label, s.now})
+		*from, *to = (*from)[:last], append(*to, step{target.label, target.replaces, s.now})
 		s.now, s.last = target.workspace, cause{}
 		s.revision++
 	}
