@@ -14,6 +14,7 @@ import (
 	"vitrine/app/apptest"
 	"vitrine/assets/examples"
 	"vitrine/engine/data"
+	"vitrine/loaders"
 	"vitrine/panels/state"
 )
 
@@ -202,6 +203,19 @@ func TestBareSamplesAskForTheirShapeAndTakeAGeometry(t *testing.T) {
 	u.Expect("0.5 × 0.5 × 2", "Axial", "triangles")
 	if len(u.Datasets()) != 1 || level(u) != 50 {
 		t.Errorf("%d datasets are open, at the level %g", len(u.Datasets()), level(u))
+	}
+}
+
+func TestTheOptionsFormKeepsSpellingsOfNull(t *testing.T) {
+	u, nulls := apptest.Start(t), []string{"<none>", `\N`, "n, a"}
+	u.Open(loaders.Options{Null: nulls}, apptest.WriteFile(t, "t.csv", "a,b\n1,<none>\n2,x\n"))
+	u.Wait()
+	u.Click("Load options…")
+	u.Enter("footer", "0")
+	var stored loaders.Options
+	must(t, json.Unmarshal(u.Datasets()[0].Options, &stored))
+	if stored.Footer == nil || !slices.Equal(stored.Null, nulls) {
+		t.Errorf("%+v is stored", stored)
 	}
 }
 

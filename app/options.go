@@ -24,6 +24,7 @@ type optionsForm struct {
 	remark  string
 	names   []string
 	typed   map[string]string
+	nulls   []string // as they were given, as one may hold a comma
 	problem error
 	apply   func(loaders.Options)
 
@@ -45,11 +46,12 @@ func (f *optionsForm) ask(title, remark string, names []string, opts loaders.Opt
 	_ = json.Unmarshal(encoded, &given)
 	for name, value := range given {
 		var text string
-		if json.Unmarshal(value, &text) != nil {
-			text = strings.ReplaceAll(strings.Trim(string(value), "[]"), `"`, "")
+		if json.Unmarshal(value, &text) != nil { // a number, or a list of them
+			text = strings.Trim(string(value), "[]")
 		}
 		f.typed[strings.ReplaceAll(name, "_", "-")] = text
 	}
+	f.typed["null"], f.nulls = strings.Join(opts.Null, ","), opts.Null
 	f.fields.Of(names[0]).Focus()
 }
 
@@ -60,7 +62,9 @@ func (f *optionsForm) submit() {
 		values := []string{text}
 		switch name {
 		case "null":
-			values = strings.Split(text, ",")
+			if values = f.nulls; text != strings.Join(f.nulls, ",") {
+				values = strings.Split(text, ",")
+			}
 		case "shape", "spacing":
 			values = strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(", x×", r) })
 		}
