@@ -160,3 +160,18 @@ func TestALinkIsSuggestedForAShortenedName(t *testing.T) {
 	u.Click("Add a link")
 	u.Expect("cust to customers.id", "1 unmatched")
 }
+
+func TestTablesOfOneNameKeepTheirsInAWorkspace(t *testing.T) {
+	u := apptest.Start(t, apptest.WriteFile(t, "data.csv", "which\nfirst\n"))
+	u.Drop(apptest.WriteFile(t, "data.csv", "which\nsecond\n"))
+	u.TypeSQL("SELECT which FROM data_2")
+	u.CloseDataset(u.Datasets()[0].ID)
+	u.Wait()
+	workspace := filepath.Join(t.TempDir(), "w.vitrine")
+	u.Press("Ctrl+S")
+	u.Enter("File name", workspace)
+	u.Press("Ctrl+N")
+	if u.Drop(workspace); !strings.Contains(u.Listed(), "second") {
+		t.Errorf("the query gives %q", u.Listed())
+	}
+}

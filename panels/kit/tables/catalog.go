@@ -13,6 +13,7 @@ import (
 	"vitrine/panels"
 	"vitrine/panels/kit/logs"
 	"vitrine/panels/kit/volumes"
+	"vitrine/panels/state"
 )
 
 // Shows is the Kind.Shows of a panel of tables.
@@ -73,8 +74,13 @@ func (c *Catalog) Session(dev *engine.Device) *query.Session {
 func (c *Catalog) update(env *panels.Env, named []string) (ready bool) {
 	for _, kind := range Shows { // tables get the first choice of names
 		for _, dataset := range c.scope.Datasets() {
-			if dataset.Data.Kind() == kind && c.Of(dataset) == nil {
+			if dataset.Data.Kind() != kind {
+				continue
+			} else if c.Of(dataset) == nil {
 				c.add(env, dataset)
+			}
+			if name, kept := c.Of(dataset).Name, c.keptName(dataset.Dataset); kept.Get() != name {
+				kept.Change("", func(to *string) { *to = name })
 			}
 		}
 	}
@@ -106,8 +112,13 @@ func (c *Catalog) upload(e *Entry) (ended bool) {
 	return !uploaded.Pending
 }
 
+// keptName is stored where a table has had to take another name than its file's, as datasets come back in any order.
+func (c *Catalog) keptName(dataset state.Dataset) state.Value[string] {
+	return state.Value[string]{Store: c.scope.Store(), Key: state.Key(dataset.ID, "table-name"), Initial: func() string { return data.TableName(dataset.Name) }}
+}
+
 func (c *Catalog) add(env *panels.Env, dataset *panels.Dataset) {
-	e := &Entry{Name: data.TableName(dataset.Name), Dataset: dataset}
+	e := &Entry{Name: c.keptName(dataset.Dataset).Get(), Dataset: dataset}
 	e.attach(env)
 	for n, stem := 2, e.Name; c.Named(e.Name) != nil; n++ {
 		e.Name = fmt.Sprint(stem, "_", n)
