@@ -10,6 +10,7 @@ import (
 
 	"vitrine/app/open"
 	"vitrine/engine/data"
+	"vitrine/internal/format"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
 	"vitrine/panels"
@@ -118,7 +119,7 @@ func (a *App) failToOpen(paths []string, opts loaders.Options, err error) {
 	for _, c := range ambiguous.Choices {
 		choices = append(choices, choice{c.Value, c.Detail, func() { a.openAll(c.Options, [][]string{paths}, "") }})
 	}
-	a.chooser.ask("Open "+open.Name(paths), sentence(ambiguous.Cause)+" Choose one:", choices)
+	a.chooser.ask("Open "+open.Name(paths), format.Sentence(ambiguous.Cause)+" Choose one:", choices)
 }
 
 // add shows a loaded dataset. One that is open already gets the new content, and keeps its views.

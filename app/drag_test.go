@@ -4,7 +4,6 @@ import (
 	"image"
 	"os"
 	"slices"
-	"syscall"
 	"testing"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 
 	"vitrine/app/apptest"
 	"vitrine/internal/host"
+	"vitrine/internal/parallel"
 )
 
 // BenchmarkDrag times a move of the mouse until the whole window is drawn with the new 3D picture in it.
@@ -56,7 +56,7 @@ func timeMoves(b *testing.B, u *apptest.User, start image.Point, wait func()) {
 // timeMovesBy moves the mouse in steps of so many pixels, and back to the first after about 100.
 func timeMovesBy(b *testing.B, u *apptest.User, start image.Point, step int, wait func()) {
 	var times []time.Duration
-	busy := processorTime(b)
+	busy := parallel.ProcessorTime()
 	for b.Loop() {
 		began := time.Now()
 		u.Screen.Move(start.Add(image.Pt(step+len(times)%(100/step)*step, 0)), 0)
@@ -64,7 +64,7 @@ func timeMovesBy(b *testing.B, u *apptest.User, start image.Point, step int, wai
 		u.Look("drag")
 		times = append(times, time.Since(began))
 	}
-	b.ReportMetric((processorTime(b)-busy).Seconds()*1e3/float64(len(times)), "cpu-ms")
+	b.ReportMetric((parallel.ProcessorTime()-busy).Seconds()*1e3/float64(len(times)), "cpu-ms")
 	slices.Sort(times)
 	b.ReportMetric(times[len(times)/2].Seconds()*1e3, "median-ms")
 	b.ReportMetric(times[len(times)*95/100].Seconds()*1e3, "p95-ms")
@@ -81,13 +81,4 @@ func BenchmarkLayout(b *testing.B) {
 			}
 		})
 	}
-}
-
-// processorTime is that of all threads, which other programs on the machine disturb less than the clock.
-func processorTime(b *testing.B) time.Duration {
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		b.Fatal(err)
-	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

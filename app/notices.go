@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
@@ -107,10 +105,4 @@ func (a *App) layoutLog(gtx layout.Context) {
 		gtx.Constraints = layout.Exact(image.Pt(gtx.Constraints.Max.X, min(gtx.Dp(360), gtx.Constraints.Max.Y)))
 		return a.theme.TextField(&s.text, log)(gtx)
 	})
-}
-
-// sentence turns the cause in an error into a sentence.
-func sentence(cause string) string {
-	first, size := utf8.DecodeRuneInString(cause)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(cause[size:], ".") + "."
 }

@@ -2,20 +2,14 @@ package app
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"vitrine/app/open"
-	"vitrine/internal/output"
 	"vitrine/loaders"
 )
 
@@ -91,40 +85,5 @@ func (a *App) remember(paths []string, opts loaders.Options) {
 	a.changeSettings(func(s *settings) {
 		others := slices.DeleteFunc(slices.Clone(s.Recent), func(r recent) bool { return slices.Equal(r.Paths, paths) })
 		s.Recent = append([]recent{{paths, opts}}, others[:min(len(others), recentsKept-1)]...)
-	})
-}
-
-// readVersioned reads a JSON file whose "version" is at most newest.
-func readVersioned(path string, newest int, into any) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	const mostBytes = 64 << 20
-	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), mostBytes))
-	if err != nil {
-		return err
-	} else if len(content) == mostBytes {
-		return fmt.Errorf("%s: it is larger than %d MB, which no file of Vitrine's is", path, mostBytes>>20)
-	}
-	var head struct{ Version int }
-	if err = json.Unmarshal(content, &head); err == nil && head.Version > newest {
-		return fmt.Errorf("%s: it is from a newer Vitrine (format %d; this one reads up to %d); update Vitrine to use it", path, head.Version, newest)
-	}
-	if err == nil {
-		err = json.Unmarshal(content, into)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: it is damaged: %w", path, err)
-	}
-	return nil
-}
-
-func writeJSON(path string, value any) error {
-	return output.Write(path, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(value)
 	})
 }

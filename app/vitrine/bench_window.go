@@ -7,7 +7,6 @@ import (
 	"image"
 	"path/filepath"
 	"runtime/debug"
-	"syscall"
 	"time"
 
 	"gioui.org/io/key"
@@ -15,6 +14,7 @@ import (
 
 	"vitrine/app"
 	"vitrine/engine/data"
+	"vitrine/internal/parallel"
 	"vitrine/loaders"
 	"vitrine/panels/replay"
 	"vitrine/panels/state"
@@ -108,7 +108,7 @@ type playback struct {
 }
 
 func watch(ctx context.Context, h *app.Headless, length time.Duration) (seen playback, err error) {
-	began, used := time.Now(), processorTime()
+	began, used := time.Now(), parallel.ProcessorTime()
 	var texture uint32
 	err = h.Screen.Run(ctx, func(took time.Duration) bool {
 		seen.slowest, seen.frames = max(seen.slowest, took), seen.frames+1
@@ -117,12 +117,6 @@ func watch(ctx context.Context, h *app.Headless, length time.Duration) (seen pla
 		}
 		return time.Since(began) < length
 	})
-	seen.corePercent = float64(1000*(processorTime()-used)/time.Since(began)) / 10
+	seen.corePercent = float64(1000*(parallel.ProcessorTime()-used)/time.Since(began)) / 10
 	return seen, err
-}
-
-func processorTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It cannot fail with these arguments.
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -139,11 +139,11 @@ func (c *liveCloud) appendSplats(splats []particles.Splat, p *wire.Particles, bo
 	}
 	start := len(splats)
 	splats = slices.Grow(splats, p.Count)[:start+p.Count]
-	err := parallel.For(context.Background(), (p.Count+columnBatch-1)/columnBatch, func(batch int) error {
+	err := parallel.ForRuns(context.Background(), p.Count, columnBatch, func(first, end int) error {
 		var v [len(columns)][columnBatch]float64
-		own := splats[start+batch*columnBatch : start+min((batch+1)*columnBatch, p.Count)]
+		own := splats[start+first : start+end]
 		for i, column := range columns {
-			column.read(v[i][:len(own)], batch*columnBatch)
+			column.read(v[i][:len(own)], first)
 		}
 		for i := range own {
 			if k := v[kind][i]; !(k >= 0 && k < float64(data.SpeciesCount)) {

@@ -49,8 +49,8 @@ func (s *Simulation) shareOut(bodies []body) []body {
 	scale := (1 << curveBits) / (mesh.Cell * float64(slices.Max(mesh.Cells[:])))
 	const batch = 1 << 14
 	keys := make([]uint32, len(bodies))
-	parallel.Each((len(bodies)+batch-1)/batch, func(n int) {
-		for i := n * batch; i < min(n*batch+batch, len(bodies)); i++ {
+	parallel.Runs(len(bodies), batch, func(first, end int) {
+		for i := first; i < end; i++ {
 			var cell [3]uint32
 			for axis, x := range bodies[i].position {
 				cell[axis] = uint32(min(max((float64(x)-corner[axis])*scale, 0), 1<<curveBits-1))

@@ -17,9 +17,9 @@ const scanStrokes = 1 << 20
 // strokesWhere returns, in order, the strokes whose places find returns from each part of the pixels.
 func strokesWhere(ctx context.Context, events *data.Events, find func(pixels []uint32) []int) ([]int, error) {
 	found := make([][]int, (events.Len()+scanStrokes-1)/scanStrokes)
-	err := parallel.For(ctx, len(found), func(part int) error {
-		first := part * scanStrokes
-		found[part] = find(events.Pixels[first:min(first+scanStrokes, events.Len())])
+	err := parallel.ForRuns(ctx, events.Len(), scanStrokes, func(first, end int) error {
+		part := first / scanStrokes
+		found[part] = find(events.Pixels[first:end])
 		for i := range found[part] {
 			found[part][i] += first
 		}

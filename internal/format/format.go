@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 )
@@ -66,4 +69,10 @@ func Plural[T ~int | ~int64](n T, thing string) string {
 		return "1 " + thing
 	}
 	return Count(n) + " " + thing + "s"
+}
+
+// Sentence turns the cause in an error into a sentence.
+func Sentence(cause string) string {
+	first, size := utf8.DecodeRuneInString(cause)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(cause[size:], ".") + "."
 }

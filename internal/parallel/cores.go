@@ -3,6 +3,8 @@ package parallel
 import (
 	"runtime"
 	"sync"
+	"syscall"
+	"time"
 )
 
 // Cores is how many goroutines can compute at once.
@@ -11,6 +13,13 @@ var Cores = runtime.GOMAXPROCS(0)
 // KeepRoom lets two more threads run than there are cores: the interface's and the engine's. Go has no priorities, so after
 // each call into OpenGL they would queue behind a loader's goroutines. The system's scheduler favours them, as they mostly sleep.
 func KeepRoom() { runtime.GOMAXPROCS(Cores + 2) }
+
+// ProcessorTime returns what all threads have used, which other programs disturb less than the clock.
+func ProcessorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it cannot fail with these arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
 
 // helpers counts the goroutines that work beside those that asked for the work, so that loops within loops do not multiply them.
 var helpers = struct {

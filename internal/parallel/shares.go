@@ -1,6 +1,7 @@
 package parallel
 
 import (
+	"context"
 	"io"
 )
 
@@ -14,6 +15,11 @@ func Shares[T any](count, size int, visit func(first, end int) T) []T {
 // Runs is Shares for a visit that gives nothing.
 func Runs(count, size int, visit func(first, end int)) {
 	Each((count+size-1)/size, func(i int) { visit(i*size, min((i+1)*size, count)) })
+}
+
+// ForRuns is Runs for a visit that can fail or take long. It stops as For does.
+func ForRuns(ctx context.Context, count, size int, visit func(first, end int) error) error {
+	return For(ctx, (count+size-1)/size, func(i int) error { return visit(i*size, min((i+1)*size, count)) })
 }
 
 // Write encodes runs of items on all cores, and writes them in order while the next are encoded.

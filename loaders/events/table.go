@@ -97,8 +97,7 @@ func (c *collection) addRows(ctx context.Context, from rowSource, columns []*dat
 	readTime, readPlace, readColor := times(columns[0]), places(x, y), colors(color)
 	rows := data.NewTable(columns...).Rows
 	hasNulls := slices.ContainsFunc(columns, func(c *data.Column) bool { return c.Null != nil || c.Type.Base == data.ColUnsupported })
-	return parallel.For(ctx, (rows+runRows-1)/runRows, func(i int) error {
-		first, end := i*runRows, min((i+1)*runRows, rows)
+	return parallel.ForRuns(ctx, rows, runRows, func(first, end int) error {
 		run := c.newRun(from.part, from.first+first, end-first)
 		for row := first; row < end && run.err == nil; row++ {
 			if hasNulls && slices.ContainsFunc(columns, func(c *data.Column) bool { return c.IsNull(row) }) {

@@ -1,10 +1,8 @@
 package cluster
 
 import (
-	"errors"
 	"image"
 	"slices"
-	"strings"
 	"time"
 
 	"gioui.org/f32"
@@ -13,7 +11,6 @@ import (
 	"gioui.org/op"
 	"gioui.org/op/clip"
 	"gioui.org/op/paint"
-	"gioui.org/text"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"vitrine/engine/cluster"
@@ -191,56 +188,4 @@ func drawBox(gtx layout.Context, screen orbit.Screen, camera view.Camera, box da
 		}
 	}
 	paint.FillShape(gtx.Ops, theme.Alpha(cluster.RankColor(rank), 0.45), clip.Stroke{Path: path.End(), Width: gtx.Metric.PxPerDp}.Op())
-}
-
-func sentence(err error) string {
-	words := err.Error() + "."
-	if strings.HasPrefix(words, data.SimulationPrefix) {
-		return words
-	}
-	return strings.ToUpper(words[:1]) + words[1:]
-}
-
-// layoutFarewell says why a user's simulation has gone, above its last state.
-func (p *panel) layoutFarewell(gtx layout.Context, r image.Rectangle) {
-	th := p.env.Theme
-	words := th.Label(sentence(p.status.Ended) + " This is the last step that arrived.").Lines(0).Align(text.Middle)
-	if p.status.Ended.Failed {
-		words = words.Color(th.Danger)
-	}
-	theme.In(gtx, theme.CutTop(&r, gtx.Dp(72)), theme.Centre(th.Card(theme.Pad(theme.Gap, theme.Gap, theme.Width(400, words.Layout)))))
-}
-
-// notice returns what there is to say in place of a live picture, or nil.
-func (p *panel) notice() layout.Widget {
-	th, a := p.env.Theme, p.run.attempt
-	say := func(words string) theme.Label { return th.Label(words).Lines(0).Align(text.Middle) }
-	start := th.Primary(&p.picture.start, p.startAction())
-	switch {
-	case a == nil:
-		return theme.Column(theme.Gap, say("Not attached to the "+p.env.Dataset.Data.Summary()+".").Layout, theme.Centre(start))
-	case a.ended == nil && p.frame != nil:
-		return nil
-	case a.ended == nil && a.session == nil && p.simulation() != nil:
-		return say("Waiting for the next step of the " + p.simulation().Summary() + "…").Dim().Layout
-	case a.ended == nil && p.attaches():
-		return say("Attaching…").Dim().Layout
-	case a.ended == nil:
-		return say("Starting the simulation…").Dim().Layout
-	}
-	reason := a.ended
-	if p.about != nil {
-		reason = p.about.Explain(reason)
-	}
-	why, steps := say(sentence(reason)), theme.Widgets(start)
-	if errors.Is(a.ended, errStopped) && (!a.owned() && p.connection() != nil || p.simulation() != nil) {
-		return theme.Column(theme.Gap, say("Detached. The run goes on.").Layout, theme.Centre(start))
-	}
-	if end, told := errors.AsType[*link.EndError](a.ended); !told || end.Failed {
-		why = why.Color(th.Danger)
-	}
-	if restart, possible := p.restartAction(); possible {
-		steps = theme.Widgets(th.Primary(&p.picture.restart, restart), theme.If(p.connection() != nil, th.Button(&p.picture.start, p.startAction())))
-	}
-	return theme.Column(1.5*theme.Gap, why.Layout, theme.Centre(theme.Row(steps...)))
 }

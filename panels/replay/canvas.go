@@ -83,9 +83,7 @@ func (p *panel) handle(g theme.Gesture) {
 	case g.Kind == theme.Scroll:
 		p.zoom(math.Pow(zoomPerNotch, -float64(g.Delta.Y)), l.place(g.Position))
 	case g.Kind == theme.Drag && primary && shift:
-		box := image.Rectangle{Min: l.pixel(g.Start), Max: l.pixel(g.Position)}.Canon()
-		box.Max = box.Max.Add(image.Pt(1, 1))
-		p.setRegion(box)
+		p.setRegion(tables.Block(l.pixel(g.Start), l.pixel(g.Position)))
 	case g.Kind == theme.Click && primary && shift:
 		p.setRegion(image.Rectangle{})
 	case g.Kind == theme.Drag:

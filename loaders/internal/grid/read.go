@@ -64,8 +64,9 @@ func ReadAt(ctx context.Context, stored *io.SectionReader, layout Layout) (*data
 		return nil, err
 	}
 	var done atomic.Int64
-	err = eachPiece(ctx, samples, func(part []byte, at int) error {
-		if _, err := stored.ReadAt(part, int64(at)); err != nil {
+	err = parallel.ForRuns(ctx, len(samples), piece, func(first, end int) error {
+		part := samples[first:end]
+		if _, err := stored.ReadAt(part, int64(first)); err != nil {
 			return err
 		}
 		layout.makeLittleEndian(part)
@@ -115,20 +116,14 @@ func ReadStream(ctx context.Context, stream io.Reader, layout Layout) (*data.Vol
 
 // finish wraps samples as they were stored.
 func (l Layout) finish(ctx context.Context, samples []byte) (*data.Volume, error) {
-	err := eachPiece(ctx, samples, func(part []byte, _ int) error {
-		l.makeLittleEndian(part)
+	err := parallel.ForRuns(ctx, len(samples), piece, func(first, end int) error {
+		l.makeLittleEndian(samples[first:end])
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	return l.volume(samples), nil
-}
-
-func eachPiece(ctx context.Context, samples []byte, body func(part []byte, at int) error) error {
-	return parallel.For(ctx, (len(samples)+piece-1)/piece, func(i int) error {
-		return body(samples[i*piece:min((i+1)*piece, len(samples))], i*piece)
-	})
 }
 
 func cutShort(want, have int64) error {
