@@ -210,7 +210,7 @@ func TestTheOptionsFormKeepsSpellingsOfNull(t *testing.T) {
 	u, nulls := apptest.Start(t), []string{"<none>", `\N`, "n, a"}
 	u.Open(loaders.Options{Null: nulls}, apptest.WriteFile(t, "t.csv", "a,b\n1,<none>\n2,x\n"))
 	u.Wait()
-	u.Click("Load options…")
+	u.Click("File", "Load options…")
 	u.Enter("footer", "0")
 	var stored loaders.Options
 	must(t, json.Unmarshal(u.Datasets()[0].Options, &stored))

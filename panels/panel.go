@@ -69,6 +69,22 @@ func (env *Env) CutStatus(gtx layout.Context, space *image.Rectangle) image.Rect
 	return theme.CutBottom(space, gtx.Dp(theme.StatusLine))
 }
 
+// CutControls lays controls out along the bottom of a panel's space, and takes their room off it.
+func (env *Env) CutControls(gtx layout.Context, space *image.Rectangle, controls layout.Widget) {
+	gtx.Constraints.Min.X, gtx.Constraints.Max.X = min(gtx.Constraints.Min.X, space.Dx()), space.Dx()
+	drawing, size := theme.Measure(gtx, theme.Pad(theme.Gap-2, theme.SmallGap, controls))
+	strip := theme.CutBottom(space, size.Y)
+	theme.Fill(gtx, strip, env.Theme.Panel)
+	theme.Place(gtx, strip.Min, drawing)
+}
+
+// Toggle returns the action that flips a flag of a value, which is now as given.
+func Toggle[T any](value state.Value[T], now T, name, shortcut string, flag func(*T) *bool) theme.Action {
+	return theme.Action{Name: name, Shortcut: shortcut, Checked: *flag(&now), Do: func() {
+		value.Change(name, func(s *T) { *flag(s) = !*flag(s) })
+	}}
+}
+
 // Own returns the panel's own state for its dataset.
 func Own[T any](env *Env, initial func() T) state.Value[T] { return Shared(env, env.ID, initial) }
 

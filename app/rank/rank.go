@@ -10,7 +10,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"vitrine/engine/cluster"
@@ -18,6 +17,7 @@ import (
 	"vitrine/engine/cluster/session"
 	"vitrine/engine/data"
 	"vitrine/internal/egl"
+	"vitrine/internal/format"
 	"vitrine/internal/mpi"
 )
 
@@ -113,5 +113,5 @@ func AnnounceWait(w io.Writer, path string) {
 
 // Announce tells the user how to attach.
 func Announce(w io.Writer, ranks int, connectionFile string) {
-	fmt.Fprintf(w, "Running on %s. To watch and steer: vitrine %s\n", english.Plural(ranks, "rank", ""), connectionFile)
+	fmt.Fprintf(w, "Running on %s. To watch and steer: vitrine %s\n", format.Plural(ranks, "rank"), connectionFile)
 }

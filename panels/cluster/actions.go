@@ -65,26 +65,20 @@ func (p *panel) serialAction() theme.Action {
 	return p.steering(theme.Action{Name: "Overlap the stages", Shortcut: "O", Checked: overlapping}, link.Command{Serial: &overlapping})
 }
 
-func (p *panel) toggle(name, shortcut string, field func(*State) *bool) theme.Action {
-	return theme.Action{Name: name, Shortcut: shortcut, Checked: *field(&p.now), Do: func() {
-		p.own.Change(name, func(s *State) { *field(s) = !*field(s) })
-	}}
-}
-
 func (p *panel) boxesAction() theme.Action {
-	return p.toggle("Domain boxes", "B", func(s *State) *bool { return &s.Boxes })
+	return panels.Toggle(p.own, p.now, "Domain boxes", "B", func(s *State) *bool { return &s.Boxes })
 }
 
 func (p *panel) tintAction() theme.Action {
-	return p.toggle("Tint by rank", "T", func(s *State) *bool { return &s.Tint })
+	return panels.Toggle(p.own, p.now, "Tint by rank", "T", func(s *State) *bool { return &s.Tint })
 }
 
 func (p *panel) darkAction() theme.Action {
-	return p.toggle("Dark matter", "D", func(s *State) *bool { return &s.DarkMatter })
+	return panels.Toggle(p.own, p.now, "Dark matter", "D", func(s *State) *bool { return &s.DarkMatter })
 }
 
 func (p *panel) measurementsAction() theme.Action {
-	action := p.toggle("Measurements", "M", func(s *State) *bool { return &s.Measurements })
+	action := panels.Toggle(p.own, p.now, "Measurements", "M", func(s *State) *bool { return &s.Measurements })
 	action.Icon = iconMeasurements
 	return action
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"gioui.org/layout"
-	"github.com/dustin/go-humanize/english"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"vitrine/engine/cluster/link"
@@ -107,10 +106,7 @@ func (p *panel) Layout(gtx layout.Context) {
 		side = theme.CutRight(&space, gtx.Dp(sidebarWidth))
 	}
 	if p.frame = p.run.screen.frameOf(p.run.attempt); p.shownGrid() != nil && !p.env.Bare() {
-		controls, size := theme.Measure(narrowed(gtx, space.Dx()), theme.Pad(theme.Gap-2, theme.SmallGap, p.gridRows()))
-		strip := theme.CutBottom(&space, size.Y)
-		theme.Fill(gtx, strip, th.Panel)
-		theme.Place(gtx, strip.Min, controls)
+		p.env.CutControls(gtx, &space, p.gridRows())
 	}
 	p.layoutPicture(gtx, space)
 	if !side.Empty() {
@@ -123,11 +119,6 @@ func (p *panel) Layout(gtx layout.Context) {
 	if !status.Empty() {
 		th.Status(gtx, status, p.progressLine(), p.rateLine())
 	}
-}
-
-func narrowed(gtx layout.Context, width int) layout.Context {
-	gtx.Constraints.Min.X, gtx.Constraints.Max.X = min(gtx.Constraints.Min.X, width), width
-	return gtx
 }
 
 func (p *panel) layoutMeasurements(gtx layout.Context, r image.Rectangle) {
@@ -154,7 +145,7 @@ func (p *panel) progressLine() string {
 	if p.status == nil {
 		return ""
 	}
-	parts := []string{p.contentWords() + " on " + english.Plural(len(p.about.Ranks), "rank", "")}
+	parts := []string{p.contentWords() + " on " + format.Plural(len(p.about.Ranks), "rank")}
 	if p.about.Origin != link.Still {
 		parts = append(parts, "step "+format.Count(p.status.Step), "time "+format.Number(p.status.Time))
 	}

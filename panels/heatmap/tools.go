@@ -89,24 +89,17 @@ func (p *panel) Actions() []theme.Action {
 	}
 }
 
-func (p *panel) toggle(name, shortcut string, flag func(*State) *bool) theme.Action {
-	own := p.own.Get()
-	return theme.Action{Name: name, Shortcut: shortcut, Checked: *flag(&own), Do: func() {
-		p.own.Change(name, func(s *State) { *flag(s) = !*flag(s) })
-	}}
-}
-
 func (p *panel) logAction() theme.Action {
-	return p.toggle("Log scale", "L", func(s *State) *bool { return &s.Log })
+	return panels.Toggle(p.own, p.own.Get(), "Log scale", "L", func(s *State) *bool { return &s.Log })
 }
 
 func (p *panel) sortAction() theme.Action {
-	return p.toggle("Largest totals first", "", func(s *State) *bool { return &s.ByTotal })
+	return panels.Toggle(p.own, p.own.Get(), "Largest totals first", "", func(s *State) *bool { return &s.ByTotal })
 }
 
 func (p *panel) symmetricAction() theme.Action {
 	keys, measure := p.choice()
-	action := p.toggle("Symmetric, for undirected edges", "", func(s *State) *bool { return &s.Symmetric })
+	action := panels.Toggle(p.own, p.own.Get(), "Symmetric, for undirected edges", "", func(s *State) *bool { return &s.Symmetric })
 	action.Disabled = !action.Checked && (len(keys) < 2 || combiner(measure) == nil)
 	return action
 }

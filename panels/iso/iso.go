@@ -72,10 +72,7 @@ func (p *panel) Layout(gtx layout.Context) {
 	status := p.env.CutStatus(gtx, &space)
 	p.now = p.own.Get()
 	if !p.env.Bare() {
-		controls, size := theme.Measure(gtx, theme.Pad(theme.Gap-2, theme.SmallGap, p.controls()))
-		strip := theme.CutBottom(&space, size.Y)
-		theme.Fill(gtx, strip, th.Panel)
-		theme.Place(gtx, strip.Min, controls)
+		p.env.CutControls(gtx, &space, p.controls())
 	}
 	p.screen = orbit.Screen{Rectangle: space}
 	p.describeScene()
