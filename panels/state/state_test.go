@@ -55,3 +55,13 @@ func TestScenesGlide(t *testing.T) {
 		t.Errorf("half way: %+v", half)
 	}
 }
+
+func TestANewDatasetDoesNotBecomeTheOverlayOfAClosedOne(t *testing.T) {
+	var w state.Workspace
+	w.Replace(state.Workspace{})
+	scan, labels := w.Add(state.Dataset{}), w.Add(state.Dataset{})
+	w.Values[state.Key(scan, "volume")], _ = json.Marshal(state.Volume{Overlay: state.Overlay{Dataset: labels}})
+	if w.Remove(labels); w.Add(state.Dataset{}) == labels {
+		t.Error("it got the ID that the overlay names")
+	}
+}

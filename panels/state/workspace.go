@@ -2,10 +2,12 @@
 package state
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"vitrine/engine/data"
@@ -64,12 +66,22 @@ func (w Workspace) Active(kind data.Kind) (Dataset, bool) {
 func (w *Workspace) Add(d Dataset) string {
 	for n, taken := 1, true; taken; n++ {
 		d.ID = fmt.Sprint("d", n)
-		_, taken = w.Dataset(d.ID)
-		taken = taken || slices.ContainsFunc(w.Scenes, func(s Scene) bool { return slices.Contains(s.Recent, d.ID) })
+		taken = w.mentions(d.ID)
 	}
 	w.Datasets = append(w.Datasets, d)
 	w.Use(d.ID)
 	return d.ID
+}
+
+// mentions reports whether an ID is that of an open dataset, or of a closed one that a scene or a view, such as an overlay, still names.
+func (w Workspace) mentions(id string) bool {
+	for _, value := range w.Values {
+		if bytes.Contains(value, strconv.AppendQuote(nil, id)) {
+			return true
+		}
+	}
+	_, open := w.Dataset(id)
+	return open || slices.ContainsFunc(w.Scenes, func(s Scene) bool { return slices.Contains(s.Recent, id) })
 }
 
 // Use makes a dataset the active one.
