@@ -88,7 +88,9 @@ func generateCells(context.Context) (data.Dataset, error) {
 		fold := 90 * math.Cos(1.6*math.Pi*c.x/sheetWidth)
 		positions[i] = [3]float32{rounded(c.x, 10), rounded(c.y, 10), rounded(fold+420*(0.5-c.depth), 10)}
 	}
-	return data.NewTable(data.ColumnOf("id", ids), data.TextColumn("subclass", classes), data.ColumnOf("gene_x", genes), data.ColumnOf("position", positions)), nil
+	table := data.NewTable(data.ColumnOf("id", ids), data.TextColumn("subclass", classes), data.ColumnOf("gene_x", genes), data.ColumnOf("position", positions))
+	table.Format = "example"
+	return table, nil
 }
 
 func rounded(value, steps float64) float32 { return float32(math.Round(value*steps) / steps) }
@@ -114,7 +116,7 @@ func generateEdges(context.Context) (data.Dataset, error) {
 		strengths[i] = rounded(min(0.5*math.Pow(liking, 0.3)*math.Exp(0.65*random.NormFloat64()), 12), 1000)
 	}
 	table := data.NewTable(data.ColumnOf("start", from), data.ColumnOf("end", to), data.ColumnOf("str", strengths))
-	table.Query = connectomeQuery
+	table.Format, table.Query = "example", connectomeQuery
 	return table, nil
 }
 
