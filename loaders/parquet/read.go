@@ -187,7 +187,7 @@ func (f *File) readChunk(ctx context.Context, c chunk) error {
 			return err
 		}
 		defer reader.Close()
-		if done, err := readNumbers(ctx, reader, c); done {
+		if done, err := readPlain(ctx, reader, c); done {
 			return err
 		}
 	}

@@ -179,21 +179,13 @@ func (c *Column) withoutUnit(text string) string {
 }
 
 func (c *Column) code(b *block, texts []string) error {
-	var words columns.Words
-	codes := data.View[uint32](c.take(4 * b.rows))
-	b.nulls = nil
+	b.values, b.nulls = c.take(4*b.rows), nil
 	for row, text := range texts {
 		if c.isNull(text) {
 			b.setNull(row)
-		} else {
-			codes[row] = words.Code(text)
 		}
 	}
-	for i, word := range words.List {
-		words.List[i] = norm.NFC.String(word)
-	}
-	b.values = data.Bytes(codes)
-	return c.texts().Recode(codes, words.List)
+	return c.texts().Code(data.View[uint32](b.values), texts, b.nulls, norm.NFC.String)
 }
 
 // IsEmpty reports whether every cell is empty.

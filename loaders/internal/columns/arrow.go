@@ -119,24 +119,27 @@ func (b *Builder) Put(first int, values arrow.Array) error {
 	}
 	size := b.Column.Type.Size()
 	cells := b.Column.Data[first*size:][:values.Len()*size]
-	coded, isCoded := values.(*array.Dictionary)
-	var words []string
-	if isCoded {
-		words = b.expand(first, cells, coded)
-	} else {
-		words = convert(cells, b.Column.Type, values)
+	if coded, ok := values.(*array.Dictionary); ok {
+		return b.expand(first, cells, coded)
 	}
-	if b.Column.Type.Base != data.ColText {
-		return nil
+	return b.store(cells, values)
+}
+
+func (b *Builder) store(cells []byte, values arrow.Array) error {
+	if b.Column.Type.Base == data.ColText {
+		return b.storeText(data.View[uint32](cells), values)
 	}
-	return b.Texts.Recode(data.View[uint32](cells), words)
+	convert(cells, b.Column.Type, values)
+	return nil
 }
 
 // expand converts the dictionary, and copies its entries to the rows.
-func (b *Builder) expand(first int, cells []byte, coded *array.Dictionary) []string {
+func (b *Builder) expand(first int, cells []byte, coded *array.Dictionary) error {
 	entries, size := coded.Dictionary(), b.Column.Type.Size()
 	converted := data.NewColumn("", b.Column.Type, entries.Len()).Data
-	words := convert(converted, b.Column.Type, entries)
+	if err := b.store(converted, entries); err != nil {
+		return err
+	}
 	var nulls []bool
 	if entries.NullN() > 0 {
 		nulls = b.Nulls()[first:]
@@ -150,16 +153,13 @@ func (b *Builder) expand(first int, cells []byte, coded *array.Dictionary) []str
 			}
 		}
 	}
-	return words
+	return nil
 }
 
-// convert writes values to cells. For text it returns the words that the cells index.
-func convert(cells []byte, typ data.ColumnType, values arrow.Array) []string {
+// convert writes values that are no text to cells.
+func convert(cells []byte, typ data.ColumnType, values arrow.Array) {
 	if values.Len() == 0 {
-		return nil
-	}
-	if typ.Base == data.ColText {
-		return convertText(data.View[uint32](cells), values)
+		return
 	}
 	switch values := values.(type) {
 	case array.ExtensionArray:
@@ -186,7 +186,6 @@ func convert(cells []byte, typ data.ColumnType, values arrow.Array) []string {
 			copy(cells[i*size:][:size], stored[i*width:])
 		}
 	}
-	return nil
 }
 
 func fill[T any](cells []T, value func(int) T) {
@@ -195,7 +194,7 @@ func fill[T any](cells []T, value func(int) T) {
 	}
 }
 
-func convertText(codes []uint32, values arrow.Array) []string {
+func (b *Builder) storeText(codes []uint32, values arrow.Array) error {
 	text := values.ValueStr
 	switch values := values.(type) {
 	case *array.Null:
@@ -205,16 +204,26 @@ func convertText(codes []uint32, values arrow.Array) []string {
 	case interface{ Value(int) []byte }:
 		text = func(i int) string { return unsafe.String(unsafe.SliceData(values.Value(i)), len(values.Value(i))) }
 	}
-	var words Words
-	for i := range codes {
-		if values.IsValid(i) {
-			codes[i] = words.Code(text(i))
+	const batchRows = 1 << 14
+	texts, null := make([]string, min(len(codes), batchRows)), make([]bool, min(len(codes), batchRows))
+	for first := 0; first < len(codes); first += batchRows {
+		rows := min(batchRows, len(codes)-first)
+		for i := range rows {
+			if null[i] = values.IsNull(first + i); !null[i] {
+				texts[i] = text(first + i)
+			}
+		}
+		if err := b.Texts.Code(codes[first:][:rows], texts[:rows], null, Legible); err != nil {
+			return err
 		}
 	}
-	for i, word := range words.List {
-		if !utf8.ValidString(word) {
-			words.List[i] = "0x" + hex.EncodeToString([]byte(word))
-		}
+	return nil
+}
+
+// Legible spells bytes that are no UTF-8 in hexadecimal.
+func Legible(text string) string {
+	if utf8.ValidString(text) {
+		return text
 	}
-	return words.List
+	return "0x" + hex.EncodeToString([]byte(text))
 }

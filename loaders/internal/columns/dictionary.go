@@ -24,37 +24,43 @@ type Dictionary struct {
 
 type shard struct {
 	sync.Mutex
-	Words
+	words
 	arena
 }
 
-// Recode replaces codes that index words, which may repeat, by provisional ones of the dictionary. It keeps copies of the words.
-func (d *Dictionary) Recode(codes []uint32, words []string) error {
-	if len(words) == 0 {
+// batch is the working memory of one call of Code.
+type batch struct {
+	seen    words
+	texts   []string // to look up
+	codes   []uint32 // of those; at first, their hashes
+	members [shardCount][]uint32
+	ahead   []uint32
+}
+
+var batches = sync.Pool{New: func() any { return &batch{} }}
+
+// Code gives provisional codes to the texts that are not null, after tidy has had its say. It keeps copies of them.
+// Null may be nil.
+func (d *Dictionary) Code(codes []uint32, texts []string, null []bool, tidy func(string) string) error {
+	b := batches.Get().(*batch)
+	defer batches.Put(b)
+	b.gather(codes, texts, null)
+	defer clear(b.texts) // they may lie in a large buffer
+	if len(b.texts) == 0 {
 		return nil
 	}
-	var members [shardCount][]uint32
-	recoded := make([]uint32, len(words)) // at first, the hashes
-	for i, word := range words {
-		recoded[i] = hashOf(word)
-		members[recoded[i]%shardCount] = append(members[recoded[i]%shardCount], uint32(i))
+	b.codes = slices.Grow(b.codes[:0], len(b.texts))[:len(b.texts)]
+	for home := range b.members {
+		b.members[home] = b.members[home][:0]
 	}
-	grown, first := int64(0), d.turn.Add(shardCount/2-3) // goroutines start apart, and seldom wait
-	for step := range uint32(shardCount) {
-		home := (first + step) % shardCount
-		s := &d.shards[home]
-		s.Lock()
-		for _, i := range members[home] {
-			code, added := s.code(words[i], recoded[i])
-			if recoded[i] = code*shardCount + home; added {
-				const overhead = 48
-				s.List[code], grown = s.clone(words[i]), grown+int64(len(words[i]))+overhead
-			}
-		}
-		s.Unlock()
+	for i, text := range b.texts {
+		b.texts[i] = tidy(text)
+		b.codes[i] = hashOf(b.texts[i])
+		b.members[b.codes[i]%shardCount] = append(b.members[b.codes[i]%shardCount], uint32(i))
 	}
-	for row, code := range codes {
-		codes[row] = recoded[code]
+	grown := d.lookUp(b)
+	for row, place := range codes {
+		codes[row] = b.codes[place]
 	}
 	if err := memory.Check(float64(d.bytes.Add(grown)) / 2); err != nil { // its tables grow by steps
 		return fmt.Errorf("%w; save fewer rows or columns of text", err)
@@ -62,12 +68,58 @@ func (d *Dictionary) Recode(codes []uint32, words []string) error {
 	return nil
 }
 
+// gather lists the texts, and gives each row its place in the list. It looks for repeats only while they are common.
+func (b *batch) gather(places []uint32, texts []string, null []bool) {
+	const trial = 1024
+	b.seen.list = b.texts[:0]
+	clear(b.seen.slots)
+	repeating, counted := true, 0
+	for row, text := range texts {
+		switch {
+		case null != nil && null[row]:
+			places[row] = 0
+		case repeating:
+			places[row], _ = b.seen.code(text, hashOf(text))
+			counted++
+			repeating = counted < trial || 8*len(b.seen.list) < 7*counted
+		default:
+			places[row], b.seen.list = uint32(len(b.seen.list)), append(b.seen.list, text)
+		}
+	}
+	b.texts = b.seen.list
+}
+
+// lookUp visits the shards, at first passing over those that are taken, and returns by how many bytes they grew.
+func (d *Dictionary) lookUp(b *batch) (grown int64) {
+	first := d.turn.Add(shardCount/2 - 3) // goroutines start apart
+	for step := range uint32(2 * shardCount) {
+		home := (first + step) % shardCount
+		s, members := &d.shards[home], b.members[home]
+		if len(members) == 0 || step < shardCount && !s.TryLock() {
+			continue
+		} else if step >= shardCount {
+			s.Lock()
+		}
+		b.ahead = s.prefetch(members, b.codes, b.ahead[:0])
+		for _, i := range members {
+			code, added := s.code(b.texts[i], b.codes[i])
+			if b.codes[i] = code*shardCount + home; added {
+				const overhead = 48
+				s.list[code], grown = s.clone(b.texts[i]), grown+int64(len(b.texts[i]))+overhead
+			}
+		}
+		s.Unlock()
+		b.members[home] = members[:0]
+	}
+	return grown
+}
+
 // finish gives a column of provisional codes its texts and final codes.
 func (d *Dictionary) finish(ctx context.Context, column *data.Column) error {
 	var lists [shardCount][]string
 	var starts [shardCount + 1]uint32
 	for i := range d.shards {
-		lists[i], d.shards[i].Words = d.shards[i].List, Words{}
+		lists[i], d.shards[i].words = d.shards[i].list, words{}
 		starts[i+1] = starts[i] + uint32(len(lists[i]))
 	}
 	column.Dict = slices.Concat(lists[:]...)

@@ -3,18 +3,20 @@ package parquet
 import (
 	"context"
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
 
 	"vitrine/engine/data"
+	"vitrine/loaders/internal/columns"
 )
 
-// numberBatch keeps a batch's levels and values in the processor's cache.
-const numberBatch = 8 << 10
+// plainBatch keeps a batch's levels and values in the processor's cache.
+const plainBatch = 8 << 10
 
-// readNumbers decodes a chunk straight into its column, and reports false if it holds no plain numbers.
-func readNumbers(ctx context.Context, reader file.ColumnChunkReader, c chunk) (bool, error) {
+// readPlain decodes a chunk straight into its column, and reports false if it holds no plain numbers or texts.
+func readPlain(ctx context.Context, reader file.ColumnChunkReader, c chunk) (bool, error) {
 	switch reader := reader.(type) {
 	case *file.Float32ColumnChunkReader:
 		return true, readInto(ctx, c, reader, reader.ReadBatch)
@@ -28,6 +30,10 @@ func readNumbers(ctx context.Context, reader file.ColumnChunkReader, c chunk) (b
 				to[i] = (day-julianEpoch)*microsPerDay + int64(binary.LittleEndian.Uint64(stamp[:8]))/1000
 			}
 		}))
+	case *file.ByteArrayColumnChunkReader:
+		if c.builder.Column.Type.Base == data.ColText {
+			return true, readInto(ctx, c, reader, coded(reader, c.builder.Texts))
+		}
 	case *file.Int64ColumnChunkReader:
 		if c.builder.Column.Type.Size() == 8 {
 			return true, readInto(ctx, c, reader, reader.ReadBatch)
@@ -51,11 +57,30 @@ func readNumbers(ctx context.Context, reader file.ColumnChunkReader, c chunk) (b
 type batchReader[T any] func(rows int64, values []T, levels, repeats []int16) (int64, int, error)
 
 func converted[From, To any](read batchReader[From], convert func([]To, []From)) batchReader[To] {
-	stored := make([]From, numberBatch)
+	stored := make([]From, plainBatch)
 	return func(rows int64, values []To, levels, repeats []int16) (int64, int, error) {
 		rows, present, err := read(rows, stored, levels, repeats)
 		convert(values, stored[:present])
 		return rows, present, err
+	}
+}
+
+// coded looks texts up where they lie in their page.
+func coded(reader *file.ByteArrayColumnChunkReader, dictionary *columns.Dictionary) batchReader[uint32] {
+	var stored []parquet.ByteArray
+	var texts []string
+	return func(rows int64, codes []uint32, levels, repeats []int16) (int64, int, error) {
+		if len(stored) < int(rows) {
+			stored, texts = make([]parquet.ByteArray, rows), make([]string, rows)
+		}
+		rows, present, err := reader.ReadBatchInPage(rows, stored, levels, repeats)
+		if err != nil {
+			return 0, 0, err
+		}
+		for i, text := range stored[:present] {
+			texts[i] = unsafe.String(unsafe.SliceData(text), len(text))
+		}
+		return rows, present, dictionary.Code(codes[:present], texts[:present], nil, columns.Legible)
 	}
 }
 
@@ -67,9 +92,9 @@ func resize[T int8 | int16 | int64](to []T, from []int32) {
 }
 
 func readInto[T any](ctx context.Context, c chunk, reader file.ColumnChunkReader, read batchReader[T]) error {
-	cells, levels := data.View[T](c.builder.Column.Data), make([]int16, numberBatch)
+	cells, levels := data.View[T](c.builder.Column.Data), make([]int16, plainBatch)
 	for row := c.start; row < c.end && ctx.Err() == nil; {
-		values := cells[row:min(row+numberBatch, c.end)]
+		values := cells[row:min(row+plainBatch, c.end)]
 		rows, present, err := read(int64(len(values)), values, levels, nil)
 		switch {
 		case err != nil:
