@@ -47,6 +47,8 @@ func TestExpressionsEqualDuckDB(t *testing.T) {
 			minute(clock), extract(second FROM moment), epoch(moment), epoch_ms(day), epoch_ms(moment), epoch_ms(clock), day + tiny, day - DATE '2020-01-01' FROM t`,
 		`SELECT date_trunc('decade', day), date_trunc('year', day), date_trunc('quarter', moment), date_trunc('month', day), date_trunc('week', day),
 			date_trunc('day', moment), date_trunc('hour', moment), date_trunc('second', moment) FROM t`,
+		`SELECT day + INTERVAL 1 MONTH, day - INTERVAL '1 year 2 days', INTERVAL 90 MINUTE + moment, moment - INTERVAL '-13 months 5 seconds',
+			moment < DATE '2020-03-31' - INTERVAL 1 MONTH, '<' || word || '>', 'a' || 'b', word || NULL, word || 'b' = 'ab' FROM t`,
 		`SELECT spot[2], spot IS NULL, [plain, 2] FROM t WHERE plain IS NOT NULL`,
 	)
 }
@@ -69,6 +71,10 @@ var plans = []string{
 	`SELECT word, flag, count(*), sum(dbl), avg(single), count(DISTINCT tiny), count(DISTINCT dbl) FROM t GROUP BY ALL ORDER BY 1 DESC NULLS FIRST, 2`,
 	`SELECT long, dbl, huge, count(*) AS n, max(mid) FROM t GROUP BY 1, 2, 3 ORDER BY n DESC, long, dbl, huge`,
 	`SELECT floor(plain * 10) / 10 AS bin, sum(short) FILTER (WHERE flag) AS s FROM t GROUP BY bin HAVING s > 900000 AND count(*) > 3 ORDER BY bin`,
+	`SELECT tiny, stddev(plain), var_pop(plain), variance(money), stddev_pop(short) FILTER (WHERE flag), variance(0.1 + 0 * plain) FROM t GROUP BY 1 ORDER BY 1`,
+	`SELECT ref::BIGINT * 1000000007, var_samp(short), stddev_pop(plain / 3), min(long) FROM t GROUP BY 1 ORDER BY 1`,
+	`WITH d AS (SELECT tiny, count(*) AS n FROM d GROUP BY 1), Big AS (FROM d WHERE n > 2)
+		SELECT d.tiny, big.n FROM d LEFT JOIN big ON big.tiny = d.tiny + 1 ORDER BY 1`,
 	`SELECT DISTINCT tiny, narrow FROM t ORDER BY ALL LIMIT 50`,
 	`SELECT DISTINCT count(*) FROM t GROUP BY short ORDER BY count(*)`,
 	`SELECT n, count(*) FROM (SELECT ref, count(*) AS n FROM t GROUP BY ref) GROUP BY n ORDER BY n`,

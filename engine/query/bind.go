@@ -79,6 +79,14 @@ func (b *binder) bind(e Expr) *term {
 		b.fail("* stands only for selected columns, and in count(*)")
 	case OpCall:
 		name = e.Name
+	case OpAdd, OpSub:
+		if len(e.Args) == 2 && (e.Args[1].isInterval() || e.Op == OpAdd && e.Args[0].isInterval()) {
+			return b.shifted(e)
+		}
+	case OpCast:
+		if e.isInterval() {
+			b.fail("an INTERVAL can only be added to a date or a timestamp, or taken from one")
+		}
 	}
 	op, known := operations[name]
 	switch {

@@ -52,6 +52,7 @@ const (
 	OpDiv    Op = "/"
 	OpIntDiv Op = "//"
 	OpMod    Op = "%"
+	OpConcat Op = "||"
 )
 
 // Expr is a node of an expression tree. The zero value stands for an absent clause.
@@ -111,7 +112,7 @@ func (e Expr) Conjuncts() []Expr {
 	return all
 }
 
-// HasAggregate reports whether e calls count, sum, avg, min or max.
+// HasAggregate reports whether e calls an aggregate, such as count or sum.
 func (e Expr) HasAggregate() (found bool) {
 	e.Walk(func(node Expr) bool {
 		found = found || node.isAggregate()
@@ -120,7 +121,9 @@ func (e Expr) HasAggregate() (found bool) {
 	return found
 }
 
-func (e Expr) isAggregate() bool { return e.Op == OpCall && aggregates[e.Name] }
+func (e Expr) isAggregate() bool {
+	return e.Op == OpCall && (aggregates[e.Name] || spreads[e.Name] != nil)
+}
 
 // Lit returns the literal for a Go value of one of the types of Params. An Expr or a Cond stays as it is.
 func Lit(value any) Expr {

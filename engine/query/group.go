@@ -19,8 +19,9 @@ type grouping struct {
 
 	measureWords int
 	// phases are passes over the rows. A later one can read what an earlier one found for the whole group.
-	phases    [][]step
-	distincts []distinct
+	phases     [][]step
+	firstPhase int // of the steps that are being added
+	distincts  []distinct
 
 	keyTerms []*term // on slots, in their own types
 	count    *term
@@ -72,7 +73,7 @@ func (g *grouping) words(count int) int {
 func (g *grouping) slotWords() int { return g.layout.words() + g.measureWords }
 
 func (g *grouping) addStep(phase int, s step) {
-	for len(g.phases) <= phase {
+	for phase += g.firstPhase; len(g.phases) <= phase; {
 		g.phases = append(g.phases, nil)
 	}
 	g.phases[phase] = append(g.phases[phase], s)
@@ -93,7 +94,16 @@ func (g *grouping) wordColumn(word int) *column {
 	return g.r.newColumn(factsOf(typeInt32), slotWord{g, word, true})
 }
 
-func (g *grouping) word(word int) *term { return g.slots.term(g.wordColumn(word)) }
+// word is a measure word of each slot. In a pass over the rows, it is that of the row's slot, as earlier passes left it.
+func (g *grouping) word(word int) *term {
+	stored := g.slots.term(g.wordColumn(word))
+	return derive(stored.facts, func(k *kernel) value {
+		if k.fills == g {
+			return value{k.declare("int", "int(slots[slotAt + %du])", word), never}
+		}
+		return k.eval(stored)
+	}, stored)
+}
 
 // occupied returns the scan of the slots that are groups. Without keys there is one even if it has no rows.
 func (g *grouping) occupied() *scan {
@@ -129,7 +139,7 @@ func (g *grouping) run(title string) error {
 	title += map[bool]string{true: fmt.Sprintf(", in %d slots", combinations), false: ", in a hash table"}[g.layout.dense]
 	var passes []pass
 	for i, steps := range g.phases {
-		p, err := g.compile(g.rows, g.keys, steps, []string{title, "Pass over the rows again for the rest of wide minima, maxima and sums"}[min(i, 1)])
+		p, err := g.compile(g.rows, g.keys, steps, []string{title, "Pass over the rows again for the rest of wide minima, maxima, sums and variances"}[min(i, 1)])
 		if err != nil {
 			return err
 		}
@@ -207,7 +217,9 @@ func (g *grouping) private() bool {
 		g.privateWords() <= min(max(g.rows.root.table.Rows/rowsForAWord, fewWords), mostWords)
 }
 
-func (g *grouping) privateWords() int { return floorPower(2*g.layout.combinations(0)*g.measureWords - 1) }
+func (g *grouping) privateWords() int {
+	return floorPower(2*g.layout.combinations(0)*g.measureWords - 1)
+}
 
 func (g *grouping) threads() int {
 	if g.private() {
@@ -237,6 +249,7 @@ func (g *grouping) copies(slots int) int {
 
 func (g *grouping) compile(rows *scan, keys []*term, steps []step, title string) (pass, error) {
 	k := newKernel(rows.root, "query/aggregate.glsl")
+	k.fills = g
 	k.include(statusFile)
 	gathering, shared := "(copies != 0u)", g.sharedWords()
 	if g.layout.dense {

@@ -50,3 +50,11 @@ func TestTheFirstOfManyGroups(t *testing.T) {
 		t.Error(o.plan(text))
 	}
 }
+
+func TestAVarianceLosesNothingFarFromZero(t *testing.T) {
+	o, m := newOracle(t), newMaker(6)
+	o.add("t", data.NewTable(data.ColumnOf("x", drawn(500, func(int) float64 { return float64(m.IntN(80)) / 8 }))))
+	if err := o.compare("SELECT variance(x + 1e14) FROM t", "SELECT variance(x) FROM t"); err != nil {
+		t.Error(err)
+	}
+}

@@ -29,8 +29,9 @@ const maxUniforms = 96
 
 // kernel writes the GLSL of one compute shader. What may change from run to run goes into constants and lookups.
 type kernel struct {
-	root  *link  // whose rows are visited, as the variable row
-	frame string // the file with main
+	root  *link     // whose rows are visited, as the variable row
+	frame string    // the file with main
+	fills *grouping // whose slots it updates, if any
 
 	defines   []string
 	includes  []string

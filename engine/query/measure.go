@@ -65,6 +65,8 @@ func (b *binder) measure(g *grouping, e Expr) *term {
 		b.fail("DISTINCT is supported in count() only")
 	case !arg.typ.IsNumber() && arg.typ.Base != data.ColBool:
 		b.failTypes(arg)
+	case spreads[e.Name] != nil:
+		return spreads[e.Name].of(shared("squares", func() *term { return g.squares(b.convert(arg, typeFloat64), count) }), count)
 	default:
 		result = shared("sum", func() *term { return b.sum(g, arg) })
 	}
@@ -204,6 +206,8 @@ func (b *binder) sum(g *grouping, of *term) *term {
 // sumBits is the precision of a float sum: with a sign and 31 bits for the rows, it fills four words.
 const sumBits = 96
 
+func (r *floatRange) fitsASum() bool { return r != nil && r.top-r.unit <= sumBits }
+
 // floatSum adds in fixed point, so the order of the rows cannot change it. That is exact where the values are known
 // to span few enough bits. Otherwise a first pass finds each group's largest, and bits far below it are dropped.
 func (g *grouping) floatSum(of *term) *term {
@@ -213,7 +217,7 @@ func (g *grouping) floatSum(of *term) *term {
 	var unit *term
 	var unitOfRow func(k *kernel) string
 	phase, valueBits := 0, sumBits
-	if known := of.floats; known != nil && known.top-known.unit <= sumBits {
+	if known := of.floats; known.fitsASum() {
 		unit, valueBits = uniformInt(big.NewInt(int64(known.unit)), repInt), known.top-known.unit
 		unitOfRow = func(k *kernel) string { return k.eval(unit).v }
 	} else {

@@ -59,10 +59,11 @@ func (w writer) expr(kind byte, depth int) string {
 	patterns := map[byte][]string{
 		'I': {"({I}::HUGEINT + {I})", "({I}::HUGEINT - {I})", "({I}::HUGEINT * " + small + ")", "({I} // " + small + ")", "({I} % " + small + ")",
 			"({I}::HUGEINT % nullif({I}, 0))", "abs({I}::HUGEINT)", "year({T})", "dayofweek({T})", "length({X})", "{B}::INTEGER"},
-		'D': {"({D} + {D})", "({D} * 0." + small + ")::DECIMAL(18,5)", "round({D}, 1)", "floor({D})", "({D} % 1." + small + ")"},
+		'D': {"({D} + {D})", "({D} * 0." + small + ")::DECIMAL(18,5)", "round({D}, 1)::DECIMAL(38,5)", "floor({D})::DECIMAL(38,5)", "({D} % 1." + small + ")"},
 		'F': {"({F} + {F})", "({F} * {F})", "({F} - " + small + ")", "({F} / {F})", "floor({F} * " + small + ")", "abs({F})"},
-		'X': {"lower({X})", "coalesce({X}, '" + text + "')"},
-		'T': {"date_trunc('" + pick(m, "year", "month", "week", "day", "hour") + "', {T})", "{T}::DATE"},
+		'X': {"lower({X})", "({X} || '" + text + "')", "coalesce({X}, '" + text + "')"},
+		'T': {"date_trunc('" + pick(m, "year", "month", "week", "day", "hour") + "', {T})", "{T}::DATE",
+			"({T} " + pick(m, "+", "-") + " INTERVAL " + small + pick(m, " YEAR", " MONTH", " DAY", " HOUR") + ")"},
 		'B': {"({I} " + op + " {I})", "({D} " + op + " {D})", "({F} " + op + " {F})", "({X} " + op + " {X})", "({T} " + op + " {T})",
 			"({N} " + op + " " + pick(m, small, "0."+small, "-1", "0", "1.5e0") + ")", "({X} " + op + " '" + text + "')",
 			"({T} " + op + " '2020-02-0" + small + "')", "({A} IS NULL)", "({I} IN (0, " + small + ", " + pick(m, "NULL", "2") + "))",
@@ -102,7 +103,8 @@ func (w writer) query() (ours, theirs string) {
 	}
 	keys := w.several(4, func() string { return w.expr('A', w.IntN(2)) })[1:]
 	measures := w.several(3, func() string {
-		return w.fill(2, "count(*)", "count({A})", "count(DISTINCT {A})", "min({A})", "max({A})", "sum({I})", "sum({D})", "avg({I})", "avg({D})", "sum(abs({F}))", "avg(abs({F}))")
+		return w.fill(2, "count(*)", "count({A})", "count(DISTINCT {A})", "min({A})", "max({A})", "sum({I})", "sum({D})", "avg({I})", "avg({D})", "sum(abs({F}))", "avg(abs({F}))",
+			"stddev({I} % 100)", "var_pop({I} % 100)")
 	})
 	ours = "SELECT " + strings.Join(append(keys, measures...), ", ") + from
 	if len(keys) > 0 {

@@ -38,6 +38,7 @@ const (
 	bindsAnd
 	bindsNot
 	bindsCompare
+	bindsConcat
 	bindsAdd
 	bindsMul
 	bindsNegate
@@ -54,6 +55,8 @@ func (e Expr) tightness() int {
 		return bindsNot
 	case OpEq, OpNe, OpLt, OpLe, OpGt, OpGe, OpDistinctFrom, OpSameAs, OpIsNull, OpIsNotNull, OpBetween, OpIn, OpLike, OpILike:
 		return bindsCompare
+	case OpConcat:
+		return bindsConcat
 	case OpAdd, OpSub:
 		return bindsAdd
 	case OpMul, OpDiv, OpIntDiv, OpMod:
@@ -119,7 +122,7 @@ func (e Expr) String() string {
 		return "NOT " + e.operand(0, own)
 	case OpIn, OpBetween, OpLike, OpILike, OpIsNull, OpIsNotNull:
 		return e.testText("")
-	case OpAdd, OpSub, OpMul, OpDiv, OpIntDiv, OpMod:
+	case OpAdd, OpSub, OpMul, OpDiv, OpIntDiv, OpMod, OpConcat:
 		return fmt.Sprintf("%s %s %s", e.operand(0, own-1), e.Op, e.operand(1, own))
 	}
 	operands := make([]string, len(e.Args))

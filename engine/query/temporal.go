@@ -144,7 +144,7 @@ func (b *binder) dateArithmetic(left, right *term) *term {
 		left, right = right, left
 	}
 	if left.typ != typeDate || !right.typ.IsInteger() && (op == OpAdd || b.adapt(right, typeDate).typ != typeDate) {
-		b.fail("%s needs a date and a number of days, or two dates; for times and timestamps use epoch()", b.current)
+		b.fail("%s needs a date and a number of days, or two dates; for timestamps use an INTERVAL or epoch()", b.current)
 	}
 	if left = finite(left); !right.typ.IsInteger() {
 		return b.sumOf(op, left.retyped(typeInt32), finite(b.adapt(right, typeDate)).retyped(typeInt32))

@@ -34,6 +34,7 @@ func init() {
 	} {
 		register(1, 1, func(b *binder, args []*term) *term { return b.text(args[0]).changed(name, change) }, name)
 	}
+	register(2, 2, (*binder).concat, string(OpConcat))
 	register(2, 3, (*binder).substring, "substring")
 	register(1, 1, func(b *binder, args []*term) *term {
 		t := b.text(args[0])
@@ -132,4 +133,17 @@ func (b *binder) substring(args []*term) *term {
 		runes := []rune(text)
 		return string(runes[min(start-1, len(runes)):min(start-1+length, len(runes))])
 	})
+}
+
+func (b *binder) concat(args []*term) *term {
+	left, right := b.text(args[0]), b.text(args[1])
+	switch {
+	case left.isNullConstant() || right.isNullConstant():
+		return nullConstant(typeText)
+	case right.constant != nil:
+		end := right.constant.text
+		return left.changed(textCall{"append", end}, func(text string) string { return text + end })
+	}
+	start := b.word(left, "one side of ||")
+	return right.changed(textCall{"prepend", start}, func(text string) string { return start + text })
 }

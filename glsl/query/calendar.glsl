@@ -29,6 +29,15 @@ int monthNumber(int days) {
 
 int firstOfMonthNumber(int number) { return firstOfMonth(number / 12, number % 12 + 1); }
 
+// A day that the month lacks becomes its last.
+int addMonths(int days, int months) {
+    ivec3 date = dateOf(days);
+    int yearsBack = int(400u * ERAS_BACK), number = 12 * (date.x + yearsBack) + date.y - 1 + months;
+    int first = firstOfMonth(number / 12 - yearsBack, number % 12 + 1);
+    int next = firstOfMonth((number + 1) / 12 - yearsBack, (number + 1) % 12 + 1);
+    return min(first + date.z, next) - 1;
+}
+
 // Monday is 0.
 int weekday(int days) { return int((uint(days) + EPOCH_DAY + 2u) % 7u); }
 

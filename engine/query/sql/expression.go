@@ -2,6 +2,7 @@ package sql
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"vitrine/engine/query"
@@ -18,7 +19,7 @@ var operators = map[string]query.Op{
 	"CONJUNCTION_AND": query.OpAnd, "CONJUNCTION_OR": query.OpOr, "OPERATOR_NOT": query.OpNot,
 	"CASE_EXPR": query.OpCase, "ARRAY_EXTRACT": query.OpIndex,
 	"ARRAY_CONSTRUCTOR": query.OpVector, "list_value": query.OpVector,
-	"+": query.OpAdd, "-": query.OpSub, "*": query.OpMul, "/": query.OpDiv, "//": query.OpIntDiv, "%": query.OpMod,
+	"+": query.OpAdd, "-": query.OpSub, "*": query.OpMul, "/": query.OpDiv, "//": query.OpIntDiv, "%": query.OpMod, "||": query.OpConcat,
 	"~~": query.OpLike, "like_escape": query.OpLike, "~~*": query.OpILike, "ilike_escape": query.OpILike,
 }
 
@@ -31,6 +32,7 @@ var negations = map[string]query.Op{
 var synonyms = map[string]string{
 	"count_star": "count", "mean": "avg", "^": "pow", "**": "pow", "power": "pow", "ceiling": "ceil", "log10": "log",
 	"datetrunc": "date_trunc", "datepart": "date_part", "substr": "substring", "len": "length", "ifnull": "coalesce",
+	"stddev_samp": "stddev", "var_samp": "variance",
 }
 
 var refusedClasses = map[string]string{
@@ -171,7 +173,7 @@ func (r *reader) call(n node) query.Expr {
 		args = append(args, r.expr(arg.Expression))
 	}
 	if strings.HasPrefix(name, "to_") && strings.HasSuffix(name, "s") {
-		r.fail(n.span(), "INTERVAL is not supported; add a number of days to a date, or use epoch()")
+		return r.interval(n, strings.TrimPrefix(name, "to_"), args)
 	}
 	if e, known := operator(name, n, args); known {
 		if len(args) < 2 && name != "list_value" && (len(args) == 0 || name != "+" && name != "-") {
@@ -191,4 +193,16 @@ func (r *reader) call(n node) query.Expr {
 	}
 	call.Args[0] = query.If(r.expr(*n.Filter).IsTrue(), call.Args[0], nil) // aggregates pass over nulls
 	return call
+}
+
+// interval turns INTERVAL 2 DAY, which the parser gives as to_days(2) with casts, into INTERVAL '2 days'.
+func (r *reader) interval(n node, unit string, args []query.Expr) query.Expr {
+	for len(args) == 1 && (args[0].Op == query.OpCast || args[0].Op == query.OpCall && args[0].Name == "trunc") {
+		args = args[0].Args
+	}
+	if len(args) != 1 || args[0].Op != query.OpLiteral {
+		r.fail(n.span(), "an INTERVAL must be constant; to a date you can add a number of days")
+		return query.Expr{}
+	}
+	return query.Lit(fmt.Sprint(args[0].Value, " ", unit)).Cast("INTERVAL")
 }

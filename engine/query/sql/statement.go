@@ -2,7 +2,9 @@ package sql
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"vitrine/engine/query"
@@ -12,6 +14,9 @@ import (
 type reader struct {
 	text string
 	err  error
+
+	named []definition // in scope, the innermost last
+	uses  int
 }
 
 func (r *reader) fail(span query.Span, message string) {
@@ -57,9 +62,9 @@ func (r *reader) script(s script) query.Query {
 }
 
 func (r *reader) selection(s selectNode) (q query.Query) {
+	defer func(outer []definition) { r.named = outer }(r.named)
+	r.named = slices.Concat(r.named, s.With.Map)
 	switch {
-	case len(s.With.Map) > 0:
-		r.fail(r.find(`\bWITH\b`), "WITH is not supported; write FROM (SELECT ...) instead")
 	case s.Type != "SELECT_NODE":
 		word, _, _ := strings.Cut(cmp.Or(s.SetOp, s.Type), "_")
 		r.refuseWord(word)
@@ -150,6 +155,30 @@ func (r *reader) source(t *tableRef) query.Source {
 		source.Query = new(r.selection(t.Subquery.Node))
 	case t.Type != "BASE_TABLE":
 		r.refuse(cmp.Or(source.Span, r.find(`\b(?:VALUES|PIVOT|UNPIVOT|DESCRIBE|SHOW|SUMMARIZE)\b`)), "this kind of table")
+	default:
+		r.expand(&source)
 	}
 	return source
+}
+
+// maxUses bounds the subqueries that WITH stands for, which can double from one name to the next.
+const maxUses = 200
+
+// expand makes a subquery of a table that WITH names. That sees only the names before it.
+func (r *reader) expand(source *query.Source) {
+	named := r.named
+	defer func() { r.named = named }()
+	for i, d := range slices.Backward(named) {
+		if !strings.EqualFold(d.Key, source.Name) {
+			continue
+		}
+		if r.uses++; r.uses > maxUses {
+			r.fail(source.Span, fmt.Sprintf("the names of WITH stand for more than %d subqueries", maxUses))
+		} else if len(d.Value.Aliases) > 0 {
+			r.fail(source.Span, "naming columns in WITH is not supported; use AS in its SELECT")
+		}
+		r.named = named[:i]
+		source.Name, source.Alias, source.Query = "", source.Label(), new(r.selection(d.Value.Node))
+		return
+	}
 }

@@ -22,16 +22,25 @@ type selectNode struct {
 	Type       string
 	SetOp      string `json:"setop_type"`
 	Modifiers  []modifier
-	With       struct{ Map []any } `json:"cte_map"`
-	Columns    []node              `json:"select_list"`
-	From       *tableRef           `json:"from_table"`
-	Where      *node               `json:"where_clause"`
-	Keys       []node              `json:"group_expressions"`
-	KeySets    [][]int             `json:"group_sets"`
-	Aggregates string              `json:"aggregate_handling"`
+	With       struct{ Map []definition } `json:"cte_map"`
+	Columns    []node                     `json:"select_list"`
+	From       *tableRef                  `json:"from_table"`
+	Where      *node                      `json:"where_clause"`
+	Keys       []node                     `json:"group_expressions"`
+	KeySets    [][]int                    `json:"group_sets"`
+	Aggregates string                     `json:"aggregate_handling"`
 	Having     *node
 	Qualify    *node
 	Sample     any
+}
+
+// definition is one query that WITH names.
+type definition struct {
+	Key   string
+	Value struct {
+		Aliases []string
+		Node    selectNode `json:"query_node"`
+	}
 }
 
 type modifier struct {
