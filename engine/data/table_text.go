@@ -3,6 +3,7 @@ package data
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"strconv"
 	"time"
 )
@@ -97,7 +98,7 @@ func appendFloats[T float32 | float64](to []byte, values []T, row, dims, bits in
 }
 
 // Texts returns the texts of some rows of a text column, with "" for null.
-// Gathering them ahead of their use lets the cache's misses in a large dictionary overlap.
+// Gathering and touching them ahead of their use lets the cache's misses in a large dictionary overlap.
 func (c *Column) Texts(first, end int) []string {
 	texts := make([]string, end-first)
 	for i, code := range View[uint32](c.Data)[first:end] {
@@ -105,5 +106,12 @@ func (c *Column) Texts(first, end int) []string {
 			texts[i] = c.Dict[code]
 		}
 	}
+	var touched byte
+	for _, text := range texts {
+		if text != "" {
+			touched += text[0]
+		}
+	}
+	runtime.KeepAlive(touched)
 	return texts
 }

@@ -71,7 +71,9 @@ func (w *Writer) Write(ctx context.Context, batch *data.Table) (err error) {
 
 func (w *Writer) start(batch *data.Table) error {
 	fields := make([]arrow.Field, len(batch.Columns))
-	w.options = []parquet.WriterProperty{parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryDefault(false)}
+	w.options = []parquet.WriterProperty{
+		parquet.WithCompression(compress.Codecs.Snappy), parquet.WithCompressionLevel(quickLevel), parquet.WithDictionaryDefault(false),
+	}
 	for i, column := range batch.Columns {
 		if column.Type.Base == data.ColUnsupported {
 			return fmt.Errorf("column %q is a %s, which Vitrine does not read; leave it out", column.Name, column.Type)
