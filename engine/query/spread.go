@@ -17,7 +17,9 @@ func (g *grouping) squares(of, count *term) *term {
 	g.firstPhase = 1 + flag(!of.floats.fitsASum())
 	sum, squares := g.floatSum(distance), g.floatSum(apply(known, "%s * %[1]s", distance))
 	g.firstPhase = 0
-	return apply(known, "%[1]s < 0.0lf ? 0.0lf : %[1]s", apply(known, "%s - %s * (%[2]s / double(%s))", squares, sum, count))
+	corrected := apply(known, "%s - %s * (%[2]s / double(%s))", squares, sum, count)
+	// Equal values leave only rounding where a GPU's division is not exact. One unequal among 2³¹ leaves far more.
+	return apply(known, "%[1]s < %[2]s * %[3]s ? 0.0lf : %[1]s", corrected, squares, double(0x1p-46))
 }
 
 func (kind spreadKind) of(squares, count *term) *term {
