@@ -55,6 +55,20 @@ func (b *bench) sample(runs int, run func() (any, error)) (times []time.Duration
 	return slices.Sorted(slices.Values(times[1:])), result, nil
 }
 
+// sampleWarm is sample once the GPU has been busy for a while. An idle one lowers its clock, and a load leaves it idle.
+// The first times are those of the round that found it so.
+func (b *bench) sampleWarm(runs int, run func() (any, error)) (first, times []time.Duration, err error) {
+	const warming = 500 * time.Millisecond
+	began := time.Now()
+	first, _, err = b.sample(runs, run)
+	times = first
+	for warm := b.dev.Info.Software; err == nil && !warm; {
+		warm = time.Since(began) > warming
+		times, _, err = b.sample(runs, run)
+	}
+	return first, times, err
+}
+
 func (b *bench) report(took time.Duration, result any, notes ...data.Field) error {
 	return append(report{
 		{Name: "workload", Value: b.workload},

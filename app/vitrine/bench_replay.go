@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"time"
 
 	"vitrine/engine/data"
 	"vitrine/engine/replay"
@@ -50,7 +49,7 @@ func indexSum(log *replay.Log, canvas *replay.Canvas) (sum int, err error) {
 
 // benchReplay plays all strokes onto an empty canvas, with no keyframes.
 func benchReplay(ctx context.Context, b *bench, log *replay.Log, canvas *replay.Canvas) error {
-	times, _, err := b.sample(4*benchRuns+1, func() (any, error) {
+	first, times, err := b.sampleWarm(4*benchRuns+1, func() (any, error) {
 		canvas.Forget()
 		return nil, canvas.Seek(ctx, log.Events.End(), replay.Colors)
 	})
@@ -61,7 +60,7 @@ func benchReplay(ctx context.Context, b *bench, log *replay.Log, canvas *replay.
 	if err != nil {
 		return err
 	}
-	return b.report(times[len(times)/2], sum)
+	return b.report(times[len(times)/2], sum, data.Field{Name: "first_round_ms", Value: milliseconds(first[len(first)/2])})
 }
 
 // benchSeek reports the 95th percentile of jumps to random times, and the result at the end.
@@ -72,15 +71,9 @@ func benchSeek(ctx context.Context, b *bench, log *replay.Log, canvas *replay.Ca
 		return err
 	}
 	keyframeBytes := b.dev.Usage().Bytes - before
-	jump := func() (any, error) {
+	first, times, err := b.sampleWarm(jumps, func() (any, error) {
 		return nil, canvas.Seek(ctx, events.Start+rng.Int64N(events.End()-events.Start+1), replay.Colors)
-	}
-	// The first round finds the GPU's clock as the import left it, and a second brings that up.
-	var rounds [3][]time.Duration
-	var err error
-	for i := 0; i < len(rounds) && err == nil; i++ {
-		rounds[i], _, err = b.sample(jumps, jump)
-	}
+	})
 	if err == nil {
 		err = canvas.Seek(ctx, events.End(), replay.Colors)
 	}
@@ -91,6 +84,6 @@ func benchSeek(ctx context.Context, b *bench, log *replay.Log, canvas *replay.Ca
 	if err != nil {
 		return err
 	}
-	return b.report(rounds[2][jumps*95/100], sum, data.Field{Name: "median_ms", Value: milliseconds(rounds[2][jumps/2])},
-		data.Field{Name: "first_round_ms", Value: milliseconds(rounds[0][jumps*95/100])}, data.Field{Name: "keyframe_bytes", Value: keyframeBytes})
+	return b.report(times[jumps*95/100], sum, data.Field{Name: "median_ms", Value: milliseconds(times[jumps/2])},
+		data.Field{Name: "first_round_ms", Value: milliseconds(first[jumps*95/100])}, data.Field{Name: "keyframe_bytes", Value: keyframeBytes})
 }

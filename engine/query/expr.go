@@ -122,7 +122,7 @@ func (e Expr) HasAggregate() (found bool) {
 }
 
 func (e Expr) isAggregate() bool {
-	return e.Op == OpCall && (aggregates[e.Name] || spreads[e.Name] != nil)
+	return e.Op == OpCall && aggregates[e.Name] != nil
 }
 
 // Lit returns the literal for a Go value of one of the types of Params. An Expr or a Cond stays as it is.

@@ -2,15 +2,10 @@ package query
 
 import (
 	"fmt"
-	"math"
 	"math/big"
 	"math/bits"
 	"slices"
-
-	"vitrine/engine/data"
 )
-
-var aggregates = map[string]bool{"count": true, "sum": true, "avg": true, "min": true, "max": true}
 
 // ofGroup binds a key or an aggregate. It returns nil for other expressions, which are made of those.
 func (b *binder) ofGroup(e Expr) *term {
@@ -27,59 +22,6 @@ func (b *binder) ofGroup(e Expr) *term {
 		b.fail("%s must be in GROUP BY, or inside an aggregate such as sum() or min()", e)
 	}
 	return g.known[text]
-}
-
-func (b *binder) measure(g *grouping, e Expr) *term {
-	if e.Name == "count" && len(e.Args) == 0 {
-		return g.count
-	}
-	if len(e.Args) != 1 {
-		b.fail("%s takes one argument", e.Name)
-	}
-	// Measures of one value share its count and its sum.
-	shared := func(what string, bind func() *term) *term {
-		name := what + " of " + e.Args[0].String()
-		if g.known[name] == nil {
-			g.known[name] = bind()
-		}
-		return g.known[name]
-	}
-	arg := shared("value", func() *term { return b.bind(e.Args[0]) })
-	if e.Name != "count" || e.Distinct {
-		b.scalar(e.Args[0], arg)
-	}
-	if e.Name == "count" && e.Distinct {
-		return g.countDistinct(arg)
-	}
-	count := g.count
-	if arg.nullable {
-		count = shared("count", func() *term { return g.counter(arg) })
-	}
-	var result *term
-	switch {
-	case e.Name == "count":
-		return count
-	case e.Name == "min" || e.Name == "max":
-		result = g.extreme(arg.inOrder(), e.Name == "min")
-	case e.Distinct:
-		b.fail("DISTINCT is supported in count() only")
-	case !arg.typ.IsNumber() && arg.typ.Base != data.ColBool:
-		b.failTypes(arg)
-	case spreads[e.Name] != nil:
-		return spreads[e.Name].of(shared("squares", func() *term { return g.squares(b.convert(arg, typeFloat64), count) }), count)
-	default:
-		result = shared("sum", func() *term { return b.sum(g, arg) })
-	}
-	if e.Name == "avg" {
-		if !result.typ.IsFloat() {
-			result = apply(factsOf(typeFloat64), "toDouble(%s)", result)
-		}
-		result = apply(factsOf(typeFloat64), "%s / (double(%s) * %s)", result, count, double(math.Pow10(arg.typ.Scale)))
-	}
-	if !arg.nullable && len(g.keys) > 0 {
-		return result
-	}
-	return result.nullUnless(count.inside(intervalOf(1, MaxRows)))
 }
 
 // unlessNull writes an update that nulls take no part in. The term may be nil.
@@ -241,4 +183,18 @@ func (g *grouping) floatSum(of *term) *term {
 		merge:  func(*kernel) {},
 	})
 	return apply(sum.facts, "%s != 0 ? specialValue(uint(%[1]s)) : %s", g.word(special), sum)
+}
+
+// squares adds up the squared distances from each group's mean, in passes after those that find the mean.
+// The sum of the distances themselves makes up for the mean's rounding.
+func (g *grouping) squares(of, count *term) *term {
+	known := factsOf(typeFloat64)
+	mean := apply(known, "%s / double(%s)", g.floatSum(of), count)
+	distance := apply(known, "%s - %s", of, mean)
+	g.firstPhase = 1 + flag(!of.floats.fitsASum())
+	sum, squares := g.floatSum(distance), g.floatSum(apply(known, "%s * %[1]s", distance))
+	g.firstPhase = 0
+	corrected := apply(known, "%s - %s * (%[2]s / double(%s))", squares, sum, count)
+	// Equal values leave only rounding where a GPU's division is not exact. One unequal among 2³¹ leaves far more.
+	return apply(known, "%[1]s < %[2]s * %[3]s ? 0.0lf : %[1]s", corrected, squares, double(0x1p-46))
 }

@@ -22,11 +22,11 @@ var ErrNoRoom = errors.New("there is not enough memory")
 // nor any program from the kernel's killer, so sizes that come from a file are checked first.
 func Check(bytes float64) error {
 	const slight = 16 << 20
-	if bytes < slight || bytes <= room() {
+	if bytes < slight || bytes <= Room() {
 		return nil
 	}
 	debug.FreeOSMemory()
-	if left := room(); bytes > left {
+	if left := Room(); bytes > left {
 		return fmt.Errorf("%w: it needs %s more, and %s is free", ErrNoRoom, humanize.IBytes(uint64(min(bytes, 1<<63))), humanize.IBytes(uint64(left)))
 	}
 	return nil
@@ -40,8 +40,8 @@ var groupLimit = sync.OnceValue(func() float64 {
 	return math.Inf(1)
 })
 
-// room is the least of what the computer, the control group and ulimit leave.
-func room() float64 {
+// Room is how many more bytes the process can take: the least of what the computer, the control group and ulimit leave.
+func Room() float64 {
 	const spare = 128 << 20 // for what is too small to be checked
 	system, _ := os.ReadFile("/proc/meminfo")
 	own, _ := os.ReadFile("/proc/self/status")

@@ -3,6 +3,7 @@ package gadget
 import (
 	"bufio"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -13,6 +14,9 @@ import (
 
 // Write writes one little-endian file of format 1. The gas' internal energy is zero.
 func Write(w io.Writer, p *data.Particles) error {
+	if most := math.MaxUint32 / 12; len(p.All) > most { // a record's length has 32 bits
+		return fmt.Errorf("a Gadget file holds at most %d particles; save it as .tipsy", most)
+	}
 	le, h := binary.LittleEndian, header{Time: p.Time, Files: 1}
 	for species, count := range p.Counts() {
 		h.Counts[species], h.Totals[species] = uint32(count), uint32(count)

@@ -123,6 +123,7 @@ var aggregates = []struct {
 }{
 	{"Sum of ", "sum_", query.Sum, func(f field) bool { return f.typ.IsNumber() }},
 	{"Mean of ", "mean_", query.Avg, func(f field) bool { return f.typ.IsNumber() }},
+	{"Standard deviation of ", "stddev_", func(v query.Value) query.Expr { return query.Call("stddev", v) }, func(f field) bool { return f.typ.IsNumber() }},
 	{"Least ", "min_", query.Min, field.ordered},
 	{"Greatest ", "max_", query.Max, field.ordered},
 	{"Count of different ", "distinct_", query.CountDistinct, func(field) bool { return true }},
