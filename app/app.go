@@ -4,7 +4,6 @@ package app
 import (
 	"context"
 	"image"
-	"sync"
 
 	"gioui.org/layout"
 	"gioui.org/unit"
@@ -54,8 +53,7 @@ type App struct {
 	scale      float32 // pixels to a dp, with the user's zoom
 	fullScreen bool
 	unfinished bool
-	postedMu   sync.Mutex
-	posted     []func()
+	posted     parallel.Inbox
 
 	tasks   tasks
 	notices notices
@@ -115,7 +113,7 @@ func (a *App) Layout(gtx layout.Context, frame *host.Frame) {
 	if a.theme.Palette = theme.Dark; a.settings.Light {
 		a.theme.Palette = theme.Light
 	}
-	if a.runPosted(); a.presentation.on {
+	if a.posted.Run(); a.presentation.on {
 		a.advance(gtx)
 	}
 	a.followWorkspace()
@@ -171,27 +169,13 @@ func (a *App) layoutOverlays(gtx layout.Context, space image.Rectangle) {
 
 // Settled reports whether the last frame showed all that there is to show.
 func (a *App) Settled() bool {
-	a.postedMu.Lock()
-	defer a.postedMu.Unlock()
-	return !a.unfinished && len(a.tasks.list) == 0 && len(a.posted) == 0
+	return !a.unfinished && len(a.tasks.list) == 0 && a.posted.Empty()
 }
 
 // Post runs f on the interface's goroutine, before a new frame.
 func (a *App) Post(f func()) {
-	a.postedMu.Lock()
-	a.posted = append(a.posted, f)
-	a.postedMu.Unlock()
+	a.posted.Put(f)
 	a.config.Wake()
-}
-
-func (a *App) runPosted() {
-	a.postedMu.Lock()
-	posted := a.posted
-	a.posted = nil
-	a.postedMu.Unlock()
-	for _, f := range posted {
-		f()
-	}
 }
 
 // Store returns the workspace's store.

@@ -4,13 +4,13 @@ import (
 	"context"
 	"image"
 	"math"
-	"sync"
 	"time"
 
 	"gioui.org/layout"
 
 	"vitrine/engine"
 	"vitrine/internal/host"
+	"vitrine/internal/parallel"
 	"vitrine/theme"
 )
 
@@ -32,9 +32,7 @@ type Viewport[Scene comparable, Note any] struct {
 	front     *sheet
 	spare     []*sheet
 	playing   bool
-
-	arrivedMu sync.Mutex
-	arrived   []func() // take in the outcomes of jobs, in their order
+	arrived   parallel.Inbox // takes in the outcomes of jobs
 }
 
 // Shown tells what a viewport's picture is of, which overlays must agree with.
@@ -118,7 +116,7 @@ func (v *Viewport[Scene, Note]) Play(gtx layout.Context, env *Env, r image.Recta
 		picture.Period *= 2
 	}
 	picture.Next = func(now time.Time) host.Image {
-		v.collect()
+		v.arrived.Run()
 		if scene := sceneAt(now); v.asked.scene != scene || v.asked.size != r.Size() {
 			v.ask(env, request[Scene]{scene, r.Size(), draft})
 		}
@@ -170,29 +168,17 @@ func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) {
 			return dev.Finish()
 		},
 		Done: func(err error) {
-			v.arrivedMu.Lock()
-			v.arrived = append(v.arrived, func() {
+			v.arrived.Put(func() {
 				if err == nil && urgent {
 					v.learn(env, painted.Took, float64(size.Y)/float64(req.size.Y))
 				}
 				v.receive(env, req, back, painted, err)
 			})
-			v.arrivedMu.Unlock()
 			if !playing {
-				env.Post(v.collect)
+				env.Post(v.arrived.Run)
 			}
 		},
 	})
-}
-
-func (v *Viewport[Scene, Note]) collect() {
-	v.arrivedMu.Lock()
-	arrived := v.arrived
-	v.arrived = nil
-	v.arrivedMu.Unlock()
-	for _, takeIn := range arrived {
-		takeIn()
-	}
 }
 
 func (v *Viewport[Scene, Note]) receive(env *Env, req request[Scene], back *sheet, painted Shown[Scene, Note], err error) {
