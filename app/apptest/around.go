@@ -3,6 +3,9 @@ package apptest
 import (
 	"image"
 	"image/color"
+	"image/png"
+	"os"
+	"testing"
 )
 
 // Around returns the least box that holds the pixels of a rectangle whose colours match.
@@ -15,4 +18,19 @@ func Around(picture *image.RGBA, r image.Rectangle, match func(color.RGBA) bool)
 		}
 	}
 	return box
+}
+
+// ReadPNG returns the picture in a file.
+func ReadPNG(t testing.TB, path string) image.Image {
+	t.Helper()
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	picture, err := png.Decode(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return picture
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"image/gif"
-	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,23 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"vitrine/app/apptest"
 	"vitrine/internal/corpus"
 	"vitrine/internal/desktoptest"
 )
-
-func readPNG(t *testing.T, path string) image.Image {
-	t.Helper()
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	picture, err := png.Decode(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return picture
-}
 
 func hexAt(picture image.Image, x, y int) string {
 	r, g, b, _ := picture.At(x, y).RGBA()
@@ -56,7 +42,7 @@ func TestReplayCorpusBeforeAndAfterPacking(t *testing.T) {
 					t.Errorf("%s as %s: %s is %v, not %v", name, path, field, got[field], value)
 				}
 			}
-			picture, bounds := readPNG(t, out), want["bounds"].([]any)
+			picture, bounds := apptest.ReadPNG(t, out), want["bounds"].([]any)
 			for _, entry := range want["pixels"].([]any) {
 				pixel := entry.([]any)
 				if got := hexAt(picture, int(pixel[0].(float64)-bounds[0].(float64)), int(pixel[1].(float64)-bounds[1].(float64))); got != pixel[2] {
@@ -86,7 +72,7 @@ func TestReplayPictures(t *testing.T) {
 		"--at 50% --region 1,0,2,0 --scale 3": "(6,3) #0000FF #FFFFFF",
 	} {
 		_, stderr, status := vitrine(t, append([]string{"replay", log, "-o", out}, strings.Fields(args)...)...)
-		picture := readPNG(t, out)
+		picture := apptest.ReadPNG(t, out)
 		size := picture.Bounds().Size()
 		if got := fmt.Sprint(size, " ", hexAt(picture, 0, 0), " ", hexAt(picture, size.X-1, size.Y-1)); status != 0 || got != want || !strings.Contains(stderr, "1 of 4 rows") {
 			t.Errorf("%q gives %s, status %d, %s", args, got, status, stderr)

@@ -1,6 +1,10 @@
 package parallel
 
-import "sync/atomic"
+import (
+	"io"
+	"sync"
+	"sync/atomic"
+)
 
 // Line encodes parts on all cores while their owner fetches more, and delivers them in order. The zero value is ready.
 type Line struct {
@@ -38,4 +42,23 @@ func (l *Line) err() error {
 		return *failure
 	}
 	return nil
+}
+
+// Write encodes runs of items on a Line, and writes them in order.
+func Write(w io.Writer, count, size int, encode func(to []byte, first, end int) []byte) error {
+	var line Line
+	spare := sync.Pool{New: func() any { return new([]byte) }}
+	var err error
+	for first := 0; first < count && err == nil; first += size {
+		err = line.Add(func() func() error {
+			part := spare.Get().(*[]byte)
+			*part = encode((*part)[:0], first, min(first+size, count))
+			return func() error {
+				defer spare.Put(part)
+				_, err := w.Write(*part)
+				return err
+			}
+		})
+	}
+	return line.Wait()
 }

@@ -3,7 +3,6 @@ package cluster_test
 import (
 	"fmt"
 	"image"
-	"image/png"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -83,16 +82,7 @@ func exportMonitor(t *testing.T, u *apptest.User) *image.RGBA {
 	u.Click("Export…")
 	u.Enter("Path", out)
 	await(u, "Saved "+out)
-	file, err := os.Open(out)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	picture, err := png.Decode(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return picture.(*image.RGBA)
+	return apptest.ReadPNG(t, out).(*image.RGBA)
 }
 
 func TestAnExportedPictureIsOfThePresentStep(t *testing.T) {
