@@ -112,6 +112,9 @@ func (a attributes) value(t tag.Tag) any {
 
 func (a attributes) text(t tag.Tag) string {
 	texts, _ := a.value(t).([]string)
+	if unknown, ok := a.value(t).([]byte); ok { // it has passed through a program that did not know its type
+		texts = []string{string(unknown)}
+	}
 	return strings.Trim(strings.Join(texts, `\`), " \x00")
 }
 
@@ -151,10 +154,15 @@ func (a attributes) item(t tag.Tag, index int) attributes {
 	return elements
 }
 
+var functionalGroups = []tag.Tag{
+	tag.PlanePositionSequence, tag.PlaneOrientationSequence, tag.PixelMeasuresSequence, tag.PixelValueTransformationSequence,
+	tag.FrameContentSequence, tag.SegmentIdentificationSequence,
+}
+
 // ofFrame returns a frame's attributes, the most particular first: an enhanced file keeps them in functional groups.
 func (a attributes) ofFrame(frame int) (flat attributes) {
 	for _, groups := range []attributes{a.item(tag.PerFrameFunctionalGroupsSequence, frame), a.item(tag.SharedFunctionalGroupsSequence, 0)} {
-		for _, group := range []tag.Tag{tag.PlanePositionSequence, tag.PlaneOrientationSequence, tag.PixelMeasuresSequence, tag.PixelValueTransformationSequence} {
+		for _, group := range functionalGroups {
 			flat = append(flat, groups.item(group, 0)...)
 		}
 	}

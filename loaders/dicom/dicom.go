@@ -123,7 +123,8 @@ func stackable(a, b file) bool {
 	near := func(x, y float64) bool { return math.Abs(x-y) < 1e-2 }
 	return a.text(tag.SeriesInstanceUID) == b.text(tag.SeriesInstanceUID) &&
 		a.count(tag.Rows, 0) == b.count(tag.Rows, 0) && a.count(tag.Columns, 0) == b.count(tag.Columns, 0) &&
-		slices.EqualFunc(a.numbers(tag.ImageOrientationPatient), b.numbers(tag.ImageOrientationPatient), near)
+		slices.EqualFunc(a.numbers(tag.ImageOrientationPatient), b.numbers(tag.ImageOrientationPatient), near) &&
+		slices.EqualFunc(a.numbers(tag.PixelSpacing), b.numbers(tag.PixelSpacing), func(x, y float64) bool { return !(math.Abs(x/y-1) > 2e-3) })
 }
 
 // choose takes the only series, or the one that the user names by its number or its UID.

@@ -37,7 +37,7 @@ func (t tags) encode() (out string) {
 		vr, value := t[tag][:2], t[tag][2:]
 		value += strings.Repeat("\x00", len(value)%2)
 		out += le(uint16(tag>>16), uint16(tag)) + vr
-		if vr == "OW" || vr == "OB" || vr == "SQ" {
+		if vr == "OW" || vr == "OB" || vr == "UN" || vr == "SQ" {
 			out += le(uint16(0), uint32(len(value))) + value
 		} else {
 			out += le(uint16(len(value))) + value
@@ -114,6 +114,34 @@ func column(t *testing.T, path string, opts loaders.Options, frame int) (values 
 		values = append(values, v.At(frame, 2, 1, z))
 	}
 	return values, v.Affine.Col(2).Vec3(), strings.Join(v.Notes, " ")
+}
+
+func TestASegmentationLeavesOutItsEmptySlices(t *testing.T) {
+	frame := func(segment uint16, height int) tags {
+		return tags{0x00209113: sequence(tags{position: fmt.Sprintf(`DS0\0\%d`, height)}), 0x0062000a: sequence(tags{0x0062000b: "US" + le(segment)})}
+	}
+	path := slice(t, t.TempDir(), "seg", tags{0x00180088: "DS2", frames: "IS3", pixels: filled(1, 1, 1), 0x52009230: sequence(frame(1, 8), frame(1, 0), frame(2, 4))})
+	for segment, want := range [][]float64{{1, 0, 0, 0, 1}, {0, 0, 1, 0, 0}} {
+		if values, step, notes := column(t, path, loaders.Options{}, segment); !slices.Equal(values, want) || step != (mgl64.Vec3{0, 0, 2}) || notes != "" {
+			t.Errorf("segment %d is %v, %v apart: %s", segment+1, values, step, notes)
+		}
+	}
+}
+
+func TestAttributesOfAnUnknownType(t *testing.T) {
+	if values, _, _ := column(t, stack(t, t.TempDir(), tags{slope: "UN10"}, 1, 2), loaders.Options{}, 0); !slices.Equal(values, []float64{10, 20}) {
+		t.Errorf("got %v", values)
+	}
+}
+
+func TestSlicesThatDoNotLineUp(t *testing.T) {
+	folder := stack(t, t.TempDir(), nil, 0, 2)
+	slice(t, folder, "odd", tags{position: `DS15\20\1`, pixels: filled(1)})
+	if _, _, notes := column(t, folder, loaders.Options{}, 0); !strings.Contains(notes, "to the side") {
+		t.Errorf("the notes are %q", notes)
+	}
+	slice(t, folder, "odd", tags{position: `DS10\20\1`, spacing: `DS0.6\0.3`, pixels: filled(1)})
+	gridtest.Refused(t, folder, "2 series")
 }
 
 func TestOrderAndSpacingComeFromPositions(t *testing.T) {

@@ -23,8 +23,7 @@ func (a attributes) isMosaic() bool {
 // private returns an attribute of the block that its creator has reserved in a group.
 func (a attributes) private(group uint16, creator string, element uint16) any {
 	for block := uint16(0x10); block < 0x20; block++ {
-		reservation := tag.Tag{Group: group, Element: block}
-		if name, _ := a.value(reservation).([]byte); a.text(reservation) == creator || string(bytes.Trim(name, " \x00")) == creator {
+		if a.text(tag.Tag{Group: group, Element: block}) == creator {
 			return a.value(tag.Tag{Group: group, Element: block<<8 | element})
 		}
 	}

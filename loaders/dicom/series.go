@@ -42,6 +42,9 @@ func readSeries(ctx context.Context, files []file) (*data.Volume, error) {
 	if colours := first.text(tag.PhotometricInterpretation); colours != "MONOCHROME2" && colours != "RGB" && colours != "" {
 		v.Notes = append(v.Notes, "The values are shown as they are stored ("+colours+").")
 	}
+	if first.item(tag.ModalityLUTSequence, 0) != nil {
+		v.Notes = append(v.Notes, "The values are shown as they are stored, without the modality's look-up table.")
+	}
 	return v, nil
 }
 

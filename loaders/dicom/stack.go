@@ -16,13 +16,14 @@ import (
 
 // stack is a series' pictures in their order through space and time.
 type stack struct {
-	frames [][]*picture // each in order along the normal
-	slices []blend      // of the volume
-	steps  [3]mgl64.Vec3
-	origin mgl64.Vec3
-	space  grid.Space
-	spaced bool
-	notes  []string
+	frames   [][]*picture // each in order along the normal
+	slices   []blend      // of the volume
+	steps    [3]mgl64.Vec3
+	origin   mgl64.Vec3
+	space    grid.Space
+	spaced   bool
+	segments int // of a segmentation, whose frames they are
+	notes    []string
 }
 
 // blend makes a slice of a picture, and a fraction of the next.
@@ -60,7 +61,8 @@ func (p *picture) position(normal mgl64.Vec3) (at mgl64.Vec3, ok bool) {
 // arrange orders pictures by where they lie. Their numbers and stated thickness count only where that is unknown.
 func arrange(pictures []*picture) *stack {
 	for _, p := range pictures {
-		p.turn = [3]float64{p.number(tag.TemporalPositionIdentifier, 0), p.number(tag.EchoNumbers, 0), p.number(tag.InstanceNumber, 0)}
+		frame := cmp.Or(p.number(tag.ReferencedSegmentNumber, 0), p.number(tag.TemporalPositionIndex, 0), p.number(tag.TemporalPositionIdentifier, 0))
+		p.turn = [3]float64{frame, p.number(tag.EchoNumbers, 0), p.number(tag.InstanceNumber, 0)}
 	}
 	slices.SortStableFunc(pictures, func(a, b *picture) int { return slices.Compare(a.turn[:], b.turn[:]) })
 	first := pictures[0]
@@ -83,6 +85,9 @@ func arrange(pictures []*picture) *stack {
 	}
 	if placed {
 		s.steps, s.space = [3]mgl64.Vec3{across.Mul(s.steps[0][0]), down.Mul(s.steps[1][1]), normal.Mul(s.steps[2][2])}, grid.LPS
+		if first.number(tag.ReferencedSegmentNumber, 0) > 0 {
+			s.frames[0], s.segments = withEmptySlices(pictures, normal)
+		}
 		s.sortAlong(normal)
 		return s
 	}
@@ -97,11 +102,16 @@ func arrange(pictures []*picture) *stack {
 	return s
 }
 
+const samePlace = 1e-3 // mm
+
+func byDepth(normal mgl64.Vec3) func(a, b *picture) int {
+	return func(a, b *picture) int { return cmp.Compare(a.place.Dot(normal), b.place.Dot(normal)) }
+}
+
 func (s *stack) sortAlong(normal mgl64.Vec3) {
-	const samePlace = 1e-3 // mm
 	pictures := slices.Clone(s.frames[0])
 	depth := func(p *picture) float64 { return p.place.Dot(normal) }
-	slices.SortStableFunc(pictures, func(a, b *picture) int { return cmp.Compare(depth(a), depth(b)) })
+	slices.SortStableFunc(pictures, byDepth(normal))
 	// Pictures at one place are the frames of a series in time, or its echoes.
 	var places [][]*picture
 	for i, p := range pictures {
@@ -126,6 +136,11 @@ func (s *stack) sortAlong(normal mgl64.Vec3) {
 	if s.cut(depths); len(s.slices) > 1 {
 		// From end to end, and not along the normal: a tilted gantry shears the stack.
 		s.steps[2] = places[len(places)-1][0].place.Sub(s.origin).Mul(1 / float64(len(s.slices)-1))
+	}
+	if slices.ContainsFunc(pictures, func(p *picture) bool {
+		return p.place.Sub(s.origin).Cross(s.steps[2].Normalize()).Len() > s.steps[0].Len()
+	}) {
+		s.notes = append(s.notes, "Some slices lie more than a pixel to the side of the others, and are shown in line with them.")
 	}
 }
 
@@ -157,6 +172,7 @@ func (s *stack) cut(depths []float64) {
 }
 
 func (s *stack) place(v *data.Volume) {
+	v.Channels = max(v.Channels, s.segments)
 	if grid.Place(v, s.steps, s.origin, s.space); s.spaced {
 		v.Unit = "mm"
 	} else {

@@ -24,11 +24,12 @@ func init() {
 // header holds the fields by their names in lower case.
 type header map[string]string
 
-func (h header) is(name string) bool { return strings.EqualFold(h[name], "true") }
+// is goes by the first letter, as MetaIO does.
+func (h header) is(name string) bool { return strings.IndexAny(h[name], "Tt1") == 0 }
 
 func read(ctx context.Context, src *loaders.Source) (*data.Volume, error) {
 	h, stored := header{}, grid.Stored{}
-	listing := func() bool { return strings.HasPrefix(strings.ToUpper(h["elementdatafile"]), "LIST") }
+	listing := func() bool { return grid.IsList(h["elementdatafile"]) }
 	end, err := grid.HeaderLines(ctx, src, func(line string) bool {
 		if listing() && line != "" {
 			stored.Files = append(stored.Files, line)
@@ -40,7 +41,7 @@ func read(ctx context.Context, src *loaders.Source) (*data.Volume, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored.Start, stored.Text = grid.Offset(h["headersize"]), strings.EqualFold(h["binarydata"], "false")
+	stored.Start, stored.Text = grid.Offset(h["headersize"]), h["binarydata"] != "" && !h.is("binarydata")
 	switch name := h["elementdatafile"]; {
 	case name == "":
 		return nil, errors.New("its header ends before ElementDataFile; copy or export it again")
@@ -96,5 +97,5 @@ func (h header) place(v *data.Volume) {
 		space, v.Unit = grid.LPS, "mm"
 	}
 	grid.Place(v, steps, grid.Vector(grid.Numbers(cmp.Or(h["offset"], h["position"], h["origin"]))), space)
-	v.Unspaced = v.Unspaced || spacing == nil
+	v.Unspaced, v.Unit = v.Unspaced || spacing == nil, cmp.Or(grid.Unit(h["distanceunits"]), v.Unit)
 }

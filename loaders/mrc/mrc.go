@@ -4,6 +4,7 @@ package mrc
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -19,7 +20,11 @@ func init() {
 	loaders.Register(loaders.Format{Name: "MRC", Kind: data.KindVolume, Match: match, Load: load})
 }
 
-const headerSize = 1024
+const (
+	headerSize  = 1024
+	imodStamp   = 1146047817
+	priismStamp = 0xc0a0
+)
 
 type header struct {
 	Dims       [3]int32 // columns, rows and sections
@@ -32,7 +37,10 @@ type header struct {
 	Statistics [3]float32
 	SpaceGroup int32
 	Extended   int32
-	_          [56]byte
+	Priism     uint16
+	_          [10]byte
+	Version    int32
+	_          [40]byte
 	IMOD       int32
 	IMODFlags  int32
 	_          [36]byte
@@ -64,7 +72,10 @@ func match(src *loaders.Source) loaders.Match {
 func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
 	h, bigEndian, _ := parse(sources[0].Head)
 	layout := grid.Layout{Dims: [3]int{int(h.Dims[0]), int(h.Dims[1]), int(h.Dims[2])}, Frames: 1, BigEndian: bigEndian}
-	const imodStamp, volumeStack = 1146047817, 401
+	if h.Priism == priismStamp { // the same layout, but in microns, and with channels and times among the sections
+		return nil, errors.New("it is a DeltaVision file; save it as OME-TIFF")
+	}
+	const volumeStack = 401
 	switch h.Mode {
 	case 0:
 		// The standard's bytes are signed. IMOD's are not, unless a flag says so.
@@ -120,7 +131,10 @@ func (h header) place(v *data.Volume) {
 		origin = origin.Add(steps[stored].Mul(float64(h.Start[stored])))
 	}
 	if stated := (mgl64.Vec3{float64(h.Origin[0]), float64(h.Origin[1]), float64(h.Origin[2])}); stated.Len() > 0 && stated.Len() < 1e9 {
-		origin = stated
+		// IMOD gave the origin the opposite sign until it took up the standard's, which a flag or the version says.
+		if origin = stated; h.IMOD == imodStamp && h.IMODFlags&4 == 0 && h.Version < 20140 {
+			origin = stated.Mul(-1)
+		}
 	}
 	if grid.Place(v, steps, origin, grid.Space{}); spaced && !v.Unspaced {
 		v.Unit = "Å"

@@ -13,8 +13,9 @@ var units = map[int]string{1: "m", 2: "mm", 3: "µm"}
 // place sets the geometry: by the sform if there is a usable one, else the qform, else the voxel sizes alone.
 func (h *header) place(v *data.Volume) {
 	v.SetSpacing(h.spacing())
+	v.Unspaced = !(math.Abs(h.pixdim[1]) > 0)
 	if sform := h.sformAffine(); h.sform && invertible(sform) {
-		v.Affine, v.Oriented = sform, true
+		v.Affine, v.Oriented, v.Unspaced = sform, true, false
 		v.Spacing[0], v.Spacing[1], v.Spacing[2] = mgl64.Extract3DScale(sform)
 	} else if qform := h.qformAffine(); h.qform && invertible(qform) {
 		v.Affine, v.Oriented = qform, true

@@ -96,7 +96,6 @@ func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (da
 		}
 	}
 	h.place(v)
-	v.Unspaced = false
 	return v, nil
 }
 

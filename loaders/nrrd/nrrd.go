@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,7 +42,7 @@ type header struct {
 func read(ctx context.Context, src *loaders.Source) (v *data.Volume, err error) {
 	h := header{fields: map[string]string{}}
 	h.end, err = grid.HeaderLines(ctx, src, func(line string) bool {
-		if strings.HasPrefix(h.fields["datafile"], "LIST") && line != "" {
+		if grid.IsList(h.fields["datafile"]) && line != "" {
 			h.listed = append(h.listed, line)
 		} else if name, value, ok := strings.Cut(line, ":"); ok && !strings.HasPrefix(value, "=") {
 			h.fields[strings.ToLower(strings.ReplaceAll(name, " ", ""))] = strings.TrimSpace(value)
@@ -81,6 +82,10 @@ func (h header) layout() (layout grid.Layout, spatial int, err error) {
 	var sizes []int
 	var inSpace []bool
 	kinds, directions := strings.Fields(strings.ToLower(h.fields["kinds"])), h.directions()
+	spacings := grid.Numbers(h.fields["spacings"])
+	if len(kinds) == 0 && len(spacings) > 2 && math.IsNaN(spacings[0]) && !math.IsNaN(spacings[1]) {
+		kinds = []string{"list"} // as files from before there were kinds mark their channels
+	}
 	for axis, size := range grid.Numbers(h.fields["sizes"]) {
 		isSpace := axis >= len(kinds) || slices.Contains([]string{"domain", "space", "???", "none"}, kinds[axis])
 		if axis < len(directions) {
@@ -104,7 +109,7 @@ func (h header) layout() (layout grid.Layout, spatial int, err error) {
 
 func (h header) stored() (s grid.Stored, err error) {
 	skip := func(field string) int64 { return grid.Offset(h.fields[field]) }
-	s = grid.Stored{Files: h.listed, Lines: int(skip("lineskip")), Skip: max(skip("byteskip"), 0)}
+	s = grid.Stored{Files: h.listed, Lines: int(skip("lineskip")), Skip: skip("byteskip")}
 	if name := h.fields["datafile"]; name == "" {
 		s.Start = h.end
 	} else if s.Files == nil {
@@ -112,8 +117,8 @@ func (h header) stored() (s grid.Stored, err error) {
 	}
 	switch encoding := strings.ToLower(h.fields["encoding"]); encoding {
 	case "raw":
-		if skip("byteskip") < 0 {
-			s.Start, s.Lines = -1, 0
+		if s.Skip < 0 {
+			s.Start, s.Lines, s.Skip = -1, 0, 0
 		}
 	case "ascii", "text", "txt":
 		s.Text = true
@@ -128,8 +133,8 @@ func (h header) stored() (s grid.Stored, err error) {
 	default:
 		return s, fmt.Errorf("its encoding %q is none that NRRD defines", encoding)
 	}
-	if skip("byteskip") < 0 && s.Start >= 0 {
-		return s, errors.New("a byte skip of -1 needs the raw encoding")
+	if s.Skip < 0 && s.Deflated == "" {
+		return s, errors.New("a byte skip of -1 needs the raw or the gzip encoding")
 	}
 	return s, nil
 }
@@ -150,12 +155,42 @@ func (h header) place(v *data.Volume, spatial int) {
 			}
 		}
 		grid.Place(v, steps, origin, spaces[strings.TrimSuffix(strings.TrimSuffix(name, "-time"), "t")])
-	} else if spacings := grid.Numbers(h.fields["spacings"]); len(spacings) > spatial {
-		grid.Place(v, grid.Axes(spacings[spatial:]), origin, grid.Space{})
+	} else {
+		h.placeAlongAxes(v, spatial, origin)
 	}
-	if units := strings.Fields(cmp.Or(h.fields["spaceunits"], h.fields["units"])); len(units) > 0 {
-		v.Unit = grid.Unit(units[min(spatial, len(units)-1)])
-	} else if v.Oriented {
+	units := unitPattern.FindAllString(h.fields["spaceunits"], -1)
+	if perAxis := unitPattern.FindAllString(h.fields["units"], -1); units == nil && len(perAxis) > spatial {
+		units = perAxis[spatial:]
+	}
+	if grid.SetUnits(v, units...); v.Unit == "" && v.Oriented {
 		v.Unit = "mm"
+	}
+}
+
+var unitPattern = regexp.MustCompile(`"[^"]*"|\S+`)
+
+// placeAlongAxes reads the older fields. An axis' ends are its outer samples if it is centred on nodes, or else their cells' edges.
+func (h header) placeAlongAxes(v *data.Volume, spatial int, origin mgl64.Vec3) {
+	centres, spacing, known := strings.Fields(cmp.Or(h.fields["centers"], h.fields["centerings"])), make([]float64, 3), false
+	for axis := range spacing {
+		number := func(field string) float64 {
+			if numbers := grid.Numbers(h.fields[field]); spatial+axis < len(numbers) {
+				return numbers[spatial+axis]
+			}
+			return math.NaN()
+		}
+		first, margin := number("axismins"), 0.5
+		if spatial+axis < len(centres) && strings.EqualFold(centres[spatial+axis], "node") {
+			margin = 0
+		}
+		if spacing[axis] = number("spacings"); math.IsNaN(spacing[axis]) {
+			spacing[axis] = (number("axismaxs") - first) / max(number("sizes")-1+2*margin, 1)
+		}
+		if known = known || math.Abs(spacing[axis]) > 0; !math.IsNaN(first + spacing[axis]) {
+			origin[axis] = first + margin*spacing[axis]
+		}
+	}
+	if known {
+		grid.Place(v, grid.Axes(spacing), origin, grid.Space{})
 	}
 }

@@ -69,6 +69,7 @@ func (h handle) offset() uint64       { return uint64(C.TIFFCurrentDirOffset(h.t
 func (h handle) isLast() bool         { return C.TIFFLastDirectory(h.tiff) != 0 }
 func (h handle) next() bool           { return C.TIFFReadDirectory(h.tiff) != 0 }
 func (h handle) isThumbnail() bool    { return h.long(C.TIFFTAG_SUBFILETYPE)&C.FILETYPE_REDUCEDIMAGE != 0 }
+func (h handle) isDeep() bool         { return h.long(C.TIFFTAG_IMAGEDEPTH) > 1 }
 func (h handle) isBigEndian() bool    { return C.TIFFIsBigEndian(h.tiff) != 0 }
 func (h handle) firstSampleAt() int64 { return int64(C.TIFFGetStrileOffset(h.tiff, 0)) }
 

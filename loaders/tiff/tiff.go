@@ -4,6 +4,7 @@ package tiff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"vitrine/engine/data"
 	"vitrine/internal/parallel"
@@ -22,8 +25,12 @@ import (
 
 func init() {
 	loaders.Register(loaders.Format{Name: "TIFF", Kind: data.KindVolume, Key: sliceKey, Load: load, Match: func(src *loaders.Source) loaders.Match {
-		return loaders.SignatureIf(slices.Contains([]string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, string(src.Head[:min(len(src.Head), 4)])))
+		return loaders.SignatureIf(isTIFF(src))
 	}})
+}
+
+func isTIFF(src *loaders.Source) bool {
+	return slices.Contains([]string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, string(src.Head[:min(len(src.Head), 4)]))
 }
 
 var (
@@ -33,14 +40,16 @@ var (
 	digits   = regexp.MustCompile(`\d+`)
 )
 
-// sliceKey gathers the files of one page whose names differ only in numbers, unless those count channels, or times beside z.
+// sliceKey gathers an OME set, and the files of one page whose names differ only in numbers, unless those count channels, or times beside z.
 func sliceKey(src *loaders.Source) string {
 	h, err := open(src.Path)
 	if err != nil {
 		return ""
 	}
 	defer h.close()
-	if _, isOME := parseOME(h.description()); !h.isLast() || isOME || imageJField(h.description(), "images") > 1 {
+	if o, err := parseOME(src.Path, h.description()); err != nil || len(o.Images) > 0 {
+		return o.setOf(src.Path)
+	} else if _, truncated := h.shape().described(h.description()); !h.isLast() || truncated {
 		return ""
 	}
 	name := strings.ToLower(filepath.Base(src.Path))
@@ -73,7 +82,8 @@ type stack struct {
 	pages           []page
 	depth, channels int
 	spacing         []float64
-	unit            string
+	units           [3]string
+	zero            mgl64.Vec3 // the voxel at the world's origin
 	notes           []string
 }
 
@@ -95,16 +105,23 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 	defer h.close()
 	s, description := &stack{shape: h.shape(), channels: 1}, h.description()
 	s.scale(h, description)
-	contiguous := imageJField(description, "images") > 1 && h.isLast() // as ImageJ writes past 4 GB
-	start, bigEndian := h.firstSampleAt(), h.isBigEndian()
-	if ome, isOME := parseOME(description); isOME {
+	if h.isDeep() {
+		return nil, errors.New("its pages have a depth of their own; save it with a page for each slice")
+	}
+	ome, err := parseOME(sources[0].Path, description)
+	if err != nil {
+		return nil, err
+	}
+	order, truncated := s.shape.described(description)
+	contiguous, start, bigEndian := truncated && h.isLast(), h.firstSampleAt(), h.isBigEndian()
+	if len(ome.Images) > 0 {
 		err = s.fromOME(ome, path, opts)
-	} else if err = s.fromPages(h, path, sources[1:]); err == nil {
-		s.fold(description)
+	} else if err = s.fromPages(h, path, sources[1:]); err == nil && !contiguous {
+		s.fold(order)
 	}
 	var v *data.Volume
 	if err == nil && contiguous {
-		v, err = s.readContiguous(ctx, sources[0], description, start, bigEndian)
+		v, err = s.readContiguous(ctx, sources[0], order, start, bigEndian)
 	} else if err == nil {
 		v, err = s.read(ctx, bigEndian)
 	}
@@ -114,10 +131,7 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 	v.Format, v.Notes, v.Channels = "tiff", s.notes, s.channels*max(v.Channels, 1)
 	calibrate(v, description)
 	if s.spacing != nil {
-		grid.Place(v, grid.Axes(s.spacing), grid.Vector(nil), grid.Space{})
-		if v.Unit = s.unit; v.Dims[2] > 1 && (len(s.spacing) < 3 || s.spacing[2] == 0) {
-			v.Notes = append(v.Notes, "The file does not say how far apart its slices are; 1 is assumed.")
-		}
+		s.place(v)
 	}
 	return v, nil
 }

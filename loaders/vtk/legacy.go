@@ -87,7 +87,11 @@ func (l *legacy) section(words []string) error {
 		}
 		return l.values(words[1], words[2], max(grid.Count(numbers[2]), 1), l.tuples)
 	case "COLOR_SCALARS":
-		return l.values(words[1], l.colorType(), grid.Count(numbers[1]), l.tuples)
+		err := l.values(words[1], l.colorType(), grid.Count(numbers[1]), l.tuples)
+		if err == nil && l.text && words[1] != "" {
+			l.arrays[len(l.arrays)-1].asBytes()
+		}
+		return err
 	case "LOOKUP_TABLE":
 		return l.values("", l.colorType(), 4, grid.Count(numbers[1]))
 	case "VECTORS", "NORMALS":
@@ -108,6 +112,23 @@ func (l *legacy) colorType() string {
 		return "float"
 	}
 	return "unsigned_char"
+}
+
+// asBytes undoes the way that text holds an array of bytes: as fractions of 255.
+func (a *array) asBytes() {
+	readFractions := a.read
+	a.read = func(ctx context.Context, layout grid.Layout) (*data.Volume, error) {
+		v, err := readFractions(ctx, layout)
+		if err != nil {
+			return nil, err
+		}
+		fractions := data.View[float32](v.Samples)
+		v.Type, v.Samples = data.SampleUint8, make([]byte, len(fractions))
+		for i, fraction := range fractions {
+			v.Samples[i] = byte(min(max(fraction, 0), 1)*255 + 0.5)
+		}
+		return v, nil
+	}
 }
 
 // values passes over an array, and notes it if it has a name and covers the grid.

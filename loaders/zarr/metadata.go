@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,6 +80,10 @@ func readVersion2(folder string) (m metadata, err error) {
 	if err := readJSON(&old, folder, ".zarray"); err != nil {
 		return m, err
 	}
+	// OME-Zarr 0.2 nested its chunks in folders before there was a field to say so.
+	if first, err := os.Stat(filepath.Join(folder, "0")); err == nil && first.IsDir() {
+		old.Separator = cmp.Or(old.Separator, "/")
+	}
 	m = metadata{NodeType: "array", Shape: old.Shape, DataType: old.Dtype, FillValue: old.FillValue}
 	m.Grid.Configuration.ChunkShape, m.Keys = old.Chunks, codec{"v2", configuration{Separator: old.Separator}}
 	if old.Order == "F" {
@@ -122,6 +128,9 @@ func (m metadata) layout(axes []axis) (layout grid.Layout, err error) {
 	}
 	if layout.Type, err = grid.TypeNamed(name); err != nil {
 		return layout, err
+	}
+	if first := slices.IndexFunc(axes, axis.inSpace); first >= 0 && first+spatialAxes(axes) != len(axes) {
+		return layout, errors.New("its axes in space are not its last ones, as OME-Zarr demands; transpose it")
 	}
 	lengths := slices.Clone(m.Shape)
 	slices.Reverse(lengths)

@@ -2,6 +2,7 @@
 package zarr
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"vitrine/engine/data"
 	"vitrine/internal/memory"
@@ -40,6 +43,10 @@ type multiscale struct {
 type transformation struct{ Scale, Translation []float64 }
 
 type axis struct{ Name, Type, Unit string }
+
+var worldAxes = []string{"x", "y", "z"}
+
+func (a axis) inSpace() bool { return a.Type == "space" || slices.Contains(worldAxes, a.Name) }
 
 // UnmarshalJSON also takes the bare names of OME-Zarr 0.3.
 func (a *axis) UnmarshalJSON(text []byte) error {
@@ -108,29 +115,40 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 func spatialAxes(axes []axis) int {
 	count := 3
 	if len(axes) > 0 {
-		count = len(slices.DeleteFunc(slices.Clone(axes), func(a axis) bool {
-			return a.Type != "space" && !slices.Contains([]string{"x", "y", "z"}, a.Name)
-		}))
+		count = len(slices.DeleteFunc(slices.Clone(axes), func(a axis) bool { return !a.inSpace() }))
 	}
 	return min(max(count, 1), 3)
 }
 
+// place lays each axis along the world's one of its name. Without those names, x is the last.
 func (m multiscale) place(v *data.Volume, transformations []transformation) {
-	spacing, origin, scaled := []float64{1, 1, 1}, []float64{0, 0, 0}, false
-	for _, t := range transformations {
-		for i := range spatialAxes(m.Axes) {
+	count := spatialAxes(m.Axes)
+	world, units := []int{0, 1, 2}, make([]string, 3)
+	for i := range min(count, len(m.Axes)) {
+		world[i] = slices.Index(worldAxes, m.Axes[len(m.Axes)-1-i].Name)
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(world)), []int{0, 1, 2}) {
+		world = []int{0, 1, 2}
+	}
+	var steps [3]mgl64.Vec3
+	var origin mgl64.Vec3
+	for i, w := range world {
+		if steps[i][w] = 1; i >= count {
+			continue
+		} else if i < len(m.Axes) {
+			units[w] = m.Axes[len(m.Axes)-1-i].Unit
+		}
+		for _, t := range transformations {
 			if at := len(t.Scale) - 1 - i; at >= 0 {
-				spacing[i], origin[i], scaled = spacing[i]*t.Scale[at], origin[i]*t.Scale[at], true
+				steps[i][w], origin[w] = steps[i][w]*cmp.Or(t.Scale[at], 1), origin[w]*t.Scale[at]
 			}
 			if at := len(t.Translation) - 1 - i; at >= 0 {
-				origin[i] += t.Translation[at]
+				origin[w] += t.Translation[at]
 			}
 		}
 	}
-	if scaled {
-		grid.Place(v, grid.Axes(spacing), grid.Vector(origin), grid.Space{})
+	if len(transformations) > 0 {
+		grid.Place(v, steps, origin, grid.Space{})
 	}
-	if len(m.Axes) > 0 {
-		v.Unit = grid.Unit(m.Axes[len(m.Axes)-1].Unit)
-	}
+	grid.SetUnits(v, units...)
 }

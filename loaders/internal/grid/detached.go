@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -49,14 +50,17 @@ type Stored struct {
 	// Start is where they begin in each file; -1 puts them at its end.
 	Start int64
 	Lines int   // to skip after Start
-	Skip  int64 // bytes to skip after that, once decoded
+	Skip  int64 // bytes to skip after that, once decoded; -1 puts them at the end of what gzip holds
 	// Deflated is Gzip or Zlib for samples so compressed. Decode, if set, undoes another encoding.
 	Deflated string
 	Decode   func(io.Reader) (io.Reader, error)
 	Text     bool
 }
 
-var numberPattern = regexp.MustCompile(`^([^%]*%\d{0,2}d[^%]*?)\s+(-?\d+)\s+(-?\d+)\s+(-?\d+)(\s+\d)?$`)
+var numberPattern = regexp.MustCompile(`^([^%]*%\d{0,2}d[^%]*?)\s+(-?\d+)\s+(-?\d+)(\s+-?\d+)?(\s+\d)?$`)
+
+// IsList reports whether the field that names the data files says that they are listed below it.
+var IsList = regexp.MustCompile(`(?i)^LIST(\s+\dD?)?$`).MatchString
 
 // DataFiles spells out a header's field that names one file, or numbered ones as "slice%03d.raw 1 40 1".
 func DataFiles(field string) []string {
@@ -66,7 +70,7 @@ func DataFiles(field string) []string {
 		return []string{field}
 	}
 	var names []string
-	numbers := Numbers(strings.Join(match[2:5], " "))
+	numbers := Numbers(strings.Join(match[2:5], " ") + " 1")
 	for n, last, step := Count(numbers[0]), Count(numbers[1]), Count(numbers[2]); (last-n)*step >= 0 && len(names) < most; n += step {
 		names = append(names, fmt.Sprintf(match[1], n))
 	}
@@ -75,12 +79,6 @@ func DataFiles(field string) []string {
 
 // Read reads the samples of a header.
 func (s Stored) Read(ctx context.Context, header *loaders.Source, layout Layout) (*data.Volume, error) {
-	switch s.Deflated {
-	case Gzip:
-		s.Decode = func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }
-	case Zlib:
-		s.Decode = func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) }
-	}
 	if len(s.Files) == 0 {
 		return s.readFile(ctx, header, layout)
 	} else if len(s.Files) == 1 {
@@ -116,7 +114,10 @@ func (s Stored) readDetached(ctx context.Context, header *loaders.Source, name s
 	if err != nil {
 		return nil, fmt.Errorf("its data file %s: %w; put that beside it", name, err)
 	}
-	src.Gzipped = src.Gzipped && s.Decode == nil && strings.HasSuffix(path, ".gz") // the header knows better than two bytes
+	if src.Gzipped && s.Deflated == Zlib {
+		s.Deflated = Gzip // MetaImage means either
+	}
+	src.Gzipped = src.Gzipped && s.Decode == nil && s.Deflated == "" && strings.HasSuffix(path, ".gz") // the header knows better than two bytes
 	v, err := s.readFile(ctx, src, layout)
 	if err != nil {
 		return nil, fmt.Errorf("its data file %s: %w", name, err)
@@ -127,6 +128,14 @@ func (s Stored) readDetached(ctx context.Context, header *loaders.Source, name s
 func (s Stored) readFile(ctx context.Context, src *loaders.Source, layout Layout) (*data.Volume, error) {
 	if size, _ := layout.Size(); s.Start < 0 {
 		s.Start = max(src.Size-size, 0)
+	} else if s.Skip < 0 {
+		s.Skip = int64(gzipLength(src) - uint32(size))
+	}
+	switch s.Deflated {
+	case Gzip:
+		s.Decode = func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }
+	case Zlib:
+		s.Decode = func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) }
 	}
 	if s.Decode == nil && !s.Text && s.Lines == 0 {
 		return Read(ctx, src, s.Start+s.Skip, layout)
@@ -164,6 +173,16 @@ func (s Stored) readFile(ctx context.Context, src *loaders.Source, layout Layout
 		return ReadText(ctx, stream, layout)
 	}
 	return ReadStream(ctx, stream, layout)
+}
+
+// gzipLength returns what the end of a gzip stream says of its content's length, which wraps at 4 GiB.
+func gzipLength(src *loaders.Source) uint32 {
+	var end [4]byte
+	if file, err := os.Open(src.Path); err == nil { // reading the samples reports any fault
+		defer file.Close()
+		_, _ = file.ReadAt(end[:], src.Size-4)
+	}
+	return binary.LittleEndian.Uint32(end[:])
 }
 
 // HeaderOf returns the header with an extension that belongs to a file of samples by its name, or "".

@@ -86,25 +86,3 @@ func (l *Layout) Shape(lengths []int) {
 		l.Frames = int(min(float64(l.Frames)*float64(max(length, 0)), math.MaxInt32))
 	}
 }
-
-// Unit returns the symbol of a unit of length, or "" for none.
-func Unit(name string) string {
-	name = strings.Trim(name, `" `)
-	switch strings.TrimSuffix(strings.Replace(strings.ToLower(name), "metre", "meter", 1), "s") {
-	case "", "pixel", "px", "none", "???":
-		return ""
-	case "micron", "micrometer", "um", "μm", `\u00b5m`:
-		return "µm"
-	case "nanometer":
-		return "nm"
-	case "millimeter":
-		return "mm"
-	case "centimeter":
-		return "cm"
-	case "meter":
-		return "m"
-	case "angstrom":
-		return "Å"
-	}
-	return name
-}

@@ -113,21 +113,26 @@ func writings() map[string]map[string]string {
 	}
 	scale := `{"multiscales": [{"axes": ["z", "y", "x"], "datasets": [{"path": "0", "coordinateTransformations": [{"scale": [3, 2, 0.5]}]}]}]}`
 	return map[string]map[string]string{
-		"nrrd raw":      {"aé 東.nrrd": nrrd + "endian: big\r\nencoding: raw\r\n\r\n" + big},
-		"nrrd gzipped":  {"a.nrrd.gz": nrrd + "encoding: raw\n\n" + little},
-		"nrrd text":     {"a.txt": "\ufeff" + nrrd + "encoding: ASCII\n\n" + strings.ReplaceAll(text, " ", ", ")},
-		"nrrd hex":      {"a.nrrd": nrrd + "encoding: hex\n\n" + hex.EncodeToString([]byte(little[:24])) + "\n" + hex.EncodeToString([]byte(little[24:]))},
-		"nrrd at end":   {"v.nhdr": nrrd + "encoding: raw\nbyte skip: -1\ndata file: v.raw\n", "v.raw": "junk" + little},
-		"nrrd numbered": {"a.nhdr": nrrd + "encoding: raw\ndata file: s%02d.bin 9 10 1\n", "s09.bin": little[:24], "s10.bin": little[24:]},
-		"mha zlib":      {"a.mha": meta + "CompressedData = True\nElementDataFile = LOCAL\n" + deflated(little)},
-		"mhd list":      {"a.mhd": meta + "ElementByteOrderMSB = True\nElementDataFile = LIST\none\ntwo\n", "one": big[:24], "two": big[24:]},
-		"mgh":           {"a.mgh.gz": padded(packed(binary.BigEndian, []int32{1, 4, 3, 2, 1, 4, 0}, int16(1), []float32{0.5, 2, 3, 1, 0, 0, 0, 1, 0, 0, 0, 1}), 284) + big},
-		"mrc unsigned":  {"a.map": mrc(binary.LittleEndian) + little + "trailing"},
-		"mrc big":       {"a.map.gz": mrc(binary.BigEndian) + big},
-		"vtk binary":    {"a.vtk": fmt.Sprintf(legacy, "BINARY", "4 3 2", "POINT_DATA", "SCALARS v short\nLOOKUP_TABLE default", big)},
-		"vtk cells":     {"a.vtk": fmt.Sprintf(legacy, "ASCII", "5 4 3", "CELL_DATA", "FIELD f 1\nv 1 24 short", text)},
-		"vtk extent":    {"a.vtk": strings.Replace(fmt.Sprintf(legacy, "BINARY", "1 4 0 2 0 1", "POINT_DATA", "FIELD f 2\nv 1 24 short", big+"\nid 1 1 vtkIdType\n\n\n\n\n"), "DIMENSIONS", "EXTENT", 1)},
-		"vti text":      {"a.vti": fmt.Sprintf(vti, "", `format="ascii">`+text, "")},
+		"nrrd raw":         {"aé 東.nrrd": nrrd + "endian: big\r\nencoding: raw\r\n\r\n" + big},
+		"nrrd gzipped":     {"a.nrrd.gz": nrrd + "encoding: raw\n\n" + little},
+		"nrrd text":        {"a.txt": "\ufeff" + nrrd + "encoding: ASCII\n\n" + strings.ReplaceAll(text, " ", ", ")},
+		"nrrd hex":         {"a.nrrd": nrrd + "encoding: hex\n\n" + hex.EncodeToString([]byte(little[:24])) + "\n" + hex.EncodeToString([]byte(little[24:]))},
+		"nrrd at end":      {"v.nhdr": nrrd + "encoding: raw\nbyte skip: -1\ndata file: v.raw\n", "v.raw": "junk" + little},
+		"nrrd numbered":    {"a.nhdr": nrrd + "encoding: raw\ndata file: s%02d.bin 9 10 1\n", "s09.bin": little[:24], "s10.bin": little[24:]},
+		"nrrd gzip at end": {"a.nhdr": nrrd + "encoding: gzip\nbyte skip: -1\ndata file: v.gz\n", "v.gz": "junk" + little},
+		"nrrd ends":        {"a.nrrd": "NRRD0001\ntype: short\nsizes: 4 3 2\naxis mins: 0 0 1\naxis maxs: 2 4 7\ncenters: cell node ???\nencoding: raw\n\n" + little},
+		"nrrd units":       {"a.nrrd": strings.Replace(nrrd, "0.5 2 3", "0.5 2000 0.003", 1) + "units: \"um\" \"nm\" \"mm\"\nencoding: raw\n\n" + little},
+		"mhd gzip":         {"a.mhd": meta + "CompressedData = T\nBinaryDataByteOrderMSB = 1\nElementDataFile = listeria.gz\n", "listeria.gz": big},
+		"mhd numbered":     {"a.mhd": meta + "ElementDataFile = s%d 1 2\n", "s1": little[:24], "s2": little[24:]},
+		"mha zlib":         {"a.mha": meta + "CompressedData = True\nElementDataFile = LOCAL\n" + deflated(little)},
+		"mhd list":         {"a.mhd": meta + "ElementByteOrderMSB = True\nElementDataFile = LIST\none\ntwo\n", "one": big[:24], "two": big[24:]},
+		"mgh":              {"a.mgh.gz": padded(packed(binary.BigEndian, []int32{1, 4, 3, 2, 1, 4, 0}, int16(1), []float32{0.5, 2, 3, 1, 0, 0, 0, 1, 0, 0, 0, 1}), 284) + big},
+		"mrc unsigned":     {"a.map": mrc(binary.LittleEndian) + little + "trailing"},
+		"mrc big":          {"a.map.gz": mrc(binary.BigEndian) + big},
+		"vtk binary":       {"a.vtk": fmt.Sprintf(legacy, "BINARY", "4 3 2", "POINT_DATA", "SCALARS v short\nLOOKUP_TABLE default", big)},
+		"vtk cells":        {"a.vtk": fmt.Sprintf(legacy, "ASCII", "5 4 3", "CELL_DATA", "FIELD f 1\nv 1 24 short", text)},
+		"vtk extent":       {"a.vtk": strings.Replace(fmt.Sprintf(legacy, "BINARY", "1 4 0 2 0 1", "POINT_DATA", "FIELD f 2\nv 1 24 short", big+"\nid 1 1 vtkIdType\n\n\n\n\n"), "DIMENSIONS", "EXTENT", 1)},
+		"vti text":         {"a.vti": fmt.Sprintf(vti, "", `format="ascii">`+text, "")},
 		"vti raw": {"a.vti": fmt.Sprintf(vti, `header_type="UInt64" byte_order="BigEndian"`, `format="appended" offset="0">`,
 			"<AppendedData encoding=\"raw\">\n _"+packed(binary.BigEndian, uint64(48))+big+"</AppendedData>")},
 		"vti zlib": {"a.vti": fmt.Sprintf(vti, `compressor="vtkZLibDataCompressor"`, `format="binary">`+
@@ -143,13 +148,23 @@ func writings() map[string]map[string]string {
 			".zattrs": scale, "0/0.0.0": deflated(big[:24]), "0/1.0.0": deflated(big[24:]),
 			"0/.zarray": `{"shape": [2, 3, 4], "chunks": [1, 3, 4], "dtype": ">i2", "compressor": {"id": "zlib"}}`,
 		},
+		"zarr 2 nested": {
+			".zattrs": strings.NewReplacer(`"z"`, `{"name": "z", "unit": "millimeter"}`, `"x"`, `{"name": "x", "unit": "micrometer"}`, "[3,", "[0.003,").Replace(scale),
+			"0/0/0/0": little, "0/.zarray": `{"shape": [2, 3, 4], "chunks": [2, 3, 4], "dtype": "<i2"}`,
+		},
 		"zarr 3 sharded": {
 			"zarr.json": `{"node_type": "group", "attributes": {"ome": ` + scale + `}}`,
 			"0/c/0/0/0": little + packed(binary.LittleEndian, []uint64{0, 24, 24, 24}),
 			"0/zarr.json": `{"node_type": "array", "shape": [2, 3, 4], "data_type": "int16", "chunk_grid": {"configuration": {"chunk_shape": [2, 3, 4]}},
 				"codecs": [{"name": "sharding_indexed", "configuration": {"chunk_shape": [1, 3, 4], "codecs": [{"name": "bytes"}]}}]}`,
 		},
-		"imagej":      {"a.tif.gz": tiffOf("ImageJ=1.5\nimages=2\nslices=2\nunit=micron\nspacing=3\n", ramp)},
+		"imagej":       {"a.tif.gz": tiffOf("ImageJ=1.5\nimages=2\nslices=2\nunit=micron\nspacing=3\n", ramp)},
+		"imagej units": {"a.tif": tiffOf("ImageJ=1.5\nimages=2\nunit=nm\nzunit=\\u00C5\nspacing=30\n", ramp)},
+		"ome set": {
+			"one.tif": tiffOf(`<OME><BinaryOnly MetadataFile="set.ome"/></OME>`, ramp[:12]), "two.tif": tiffOf(`<OME><BinaryOnly MetadataFile="set.ome"/></OME>`, ramp[12:]),
+			"set.ome": `<OME><Image><Pixels SizeX="4" SizeY="3" SizeZ="2" PhysicalSizeX="0.5" PhysicalSizeY="2e6" PhysicalSizeYUnit="pm" PhysicalSizeZ="3">
+				<TiffData><UUID FileName="one.tif">1</UUID></TiffData><TiffData FirstZ="1"><UUID FileName="two.tif">2</UUID></TiffData></Pixels></Image></OME>`,
+		},
 		"tiff slices": {"z10.tif": tiffOf("ImageJ=1.5\nunit=um\nspacing=3", ramp[12:]), "z9.tif": tiffOf("ImageJ=1.5\nunit=um\nspacing=3", ramp[:12])},
 		"ome": {"a.ome.tif": tiffOf(`<OME><Image><Pixels SizeX="4" SizeY="3" SizeZ="2" SizeC="1" SizeT="1" DimensionOrder="XYCZT"
 			PhysicalSizeX="0.5" PhysicalSizeY="2" PhysicalSizeZ="3000" PhysicalSizeZUnit="nm"><TiffData/></Pixels></Image></OME>`, ramp)},
@@ -204,10 +219,15 @@ func TestDamageIsAnErrorAndNeverACrash(t *testing.T) {
 }
 
 func TestChannelsAreNotSlices(t *testing.T) {
+	withZeros := strings.ReplaceAll(strings.Trim(fmt.Sprint(ramp), "[]")+" ", " ", " 0 ")
+	truncated := tiffOf(`{"shape": [2, 2, 3, 4], "axes": "ZCYX", "truncated": true}`, ramp[:12])
+	truncated = strings.Replace(truncated, packed(binary.LittleEndian, []uint16{273, 4, 1, 0, 134}), packed(binary.LittleEndian, []uint16{273, 4, 1, 0, uint16(len(truncated))}), 1) +
+		packed(binary.LittleEndian, ramp[:12], make([]int16, 12), ramp[12:], make([]int16, 12))
 	for name, files := range map[string]map[string]string{
-		"imagej": {"a.tif": tiffOf("ImageJ=1.5\nimages=4\nchannels=2\nslices=2\n", slices.Concat(ramp[:12], make([]int16, 12), ramp[12:], make([]int16, 12)))},
-		"nrrd": {"a.nrrd": "NRRD0004\ntype: short\nsizes: 2 4 3 2\nkinds: list domain domain domain\nencoding: text\n\n" +
-			strings.ReplaceAll(strings.Trim(fmt.Sprint(ramp), "[]")+" ", " ", " 0 ")},
+		"imagej":    {"a.tif": tiffOf("ImageJ=1.5\nimages=4\nchannels=2\nslices=2\n", slices.Concat(ramp[:12], make([]int16, 12), ramp[12:], make([]int16, 12)))},
+		"nrrd":      {"a.nrrd": "NRRD0004\ntype: short\nsizes: 2 4 3 2\nkinds: list domain domain domain\nencoding: text\n\n" + withZeros},
+		"old nrrd":  {"a.nrrd": "NRRD0001\ntype: short\nsizes: 2 4 3 2\nspacings: NaN 1 1 1\nencoding: text\n\n" + withZeros},
+		"truncated": {"a.tif": truncated},
 	} {
 		v := gridtest.Open(t, loaders.Options{}, save(t, files))
 		if v.Dims != [3]int{4, 3, 2} || v.Channels != 2 || !slices.Equal(data.View[int16](v.Frame(0)), ramp) || v.At(1, 1, 1, 1) != 0 {
@@ -224,6 +244,9 @@ func TestWorldsAreNamedOrLeftOpen(t *testing.T) {
 	samples := packed(binary.LittleEndian, ramp)
 	nrrd := "NRRD0004\ntype: short\nsizes: 4 3 2\nencoding: raw\nspace: %s\nspace origin: (1, 2, 3)\nspace directions: (1,0.001,0) (0, 1, 0) (0,0,1)\n\n" + samples
 	mrc := padded(packed(binary.LittleEndian, []int32{4, 3, 2, 1, 1, 0, 0, 3, 2, 4}, []float32{3, 4, 12, 90, 90, 90}, []int32{3, 1, 2}), 1024) + samples
+	imod := func(flags int32) string {
+		return padded(padded(padded(mrc[:76], 152)+packed(binary.LittleEndian, int32(1146047817), flags), 196)+packed(binary.LittleEndian, []float32{10, 0, 0}), 1024) + samples
+	}
 	for _, c := range []struct {
 		content  string
 		opts     loaders.Options
@@ -234,12 +257,33 @@ func TestWorldsAreNamedOrLeftOpen(t *testing.T) {
 		{fmt.Sprintf(nrrd, "left-posterior-superior"), loaders.Options{}, true, mgl64.Vec3{-4, -4.003, 4}},
 		{fmt.Sprintf(nrrd, "scanner-xyz"), loaders.Options{}, false, mgl64.Vec3{4, 4.003, 4}},
 		{mrc, loaders.Options{}, false, mgl64.Vec3{2, 2, 12}}, // its columns run along z, from 1
+		{imod(4), loaders.Options{}, false, mgl64.Vec3{12, 2, 9}},
+		{imod(0), loaders.Options{}, false, mgl64.Vec3{-8, 2, 9}},
+		{writings()["nrrd ends"]["a.nrrd"], loaders.Options{}, false, mgl64.Vec3{1.75, 4, 5.5}},
+		{tiffOf("ImageJ=1.5\nslices=2\nunit=mm\nxorigin=1\nzorigin=-2\n", ramp), loaders.Options{}, false, mgl64.Vec3{1, 4, 3}},
 		{samples, loaders.Options{As: data.KindVolume, Shape: []int{4, 3, 2}, Type: "int16", Spacing: []float64{2}, Orientation: "pil"}, true, mgl64.Vec3{-2, -6, -4}},
 	} {
 		v := gridtest.Open(t, c.opts, save(t, map[string]string{"a": c.content}))
 		if got := mgl64.TransformCoordinate(mgl64.Vec3{3, 2, 1}, v.Affine); v.Oriented != c.oriented || !near(got[:], c.corner[:]) {
 			t.Errorf("%.70q: the corner is at %v, not %v", c.content, got, c.corner)
 		}
+	}
+}
+
+func TestZarrAxesGoByTheirNames(t *testing.T) {
+	files := writings()["zarr 2"]
+	files[".zattrs"] = strings.Replace(files[".zattrs"], `"z", "y", "x"`, `"x", "y", "z"`, 1)
+	if v := gridtest.Open(t, loaders.Options{}, save(t, files)); v.Affine.Col(0) != (mgl64.Vec4{0, 0, 0.5, 0}) || v.Affine.Col(2) != (mgl64.Vec4{3, 0, 0, 0}) {
+		t.Errorf("the affine is %v", v.Affine)
+	}
+	files[".zattrs"] = strings.Replace(files[".zattrs"], `"z"`, `"c"`, 1)
+	gridtest.Refused(t, save(t, files), "not its last ones")
+}
+
+func TestVTKsTextHoldsBytesAsFractions(t *testing.T) {
+	file := "# vtk DataFile Version 5.1\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 3 1 1\nPOINT_DATA 3\nCOLOR_SCALARS v 1\n0.00392157 0.819608 1\n"
+	if v := gridtest.Open(t, loaders.Options{}, save(t, map[string]string{"a.vtk": file})); v.Type != data.SampleUint8 || !bytes.Equal(v.Samples, []byte{1, 209, 255}) {
+		t.Errorf("got %v of %v", v.Samples, v.Type)
 	}
 }
 
