@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"io"
+	"os"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -21,7 +22,14 @@ type Sheet struct {
 }
 
 // Encode writes the sheet in the format of an extension: .png, .svg or .pdf.
-func (s Sheet) Encode(w io.Writer, extension string) error {
+func (s Sheet) Encode(w io.Writer, extension string) (err error) {
+	defer func() { // vgpdf panics if it cannot prepare its fonts in the temporary folder
+		if cause := recover(); strings.HasPrefix(fmt.Sprint(cause), "vgpdf: could not generate font data") {
+			err = fmt.Errorf("cannot be written: a PDF needs room in %s; make some, or write an SVG", os.TempDir())
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
 	const dotsPerInch = 216
 	var file vg.CanvasWriterTo
 	switch extension {
@@ -38,7 +46,7 @@ func (s Sheet) Encode(w io.Writer, extension string) error {
 	c.SetColor(color.White)
 	c.Fill(c.Path())
 	s.Draw(c)
-	_, err := file.WriteTo(w)
+	_, err = file.WriteTo(w)
 	return err
 }
 

@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"testing"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -45,5 +47,25 @@ func TestImagesStandUprightInEveryFormat(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAPDFKeepsAccents(t *testing.T) {
+	if _, err := exec.LookPath("pdftotext"); err != nil {
+		t.Skip("pdftotext is not installed")
+	}
+	sheet := plotcanvas.Sheet{Width: 200, Height: 200, Draw: func(c draw.Canvas) {
+		c.SetColor(color.Black)
+		c.FillString(font.DefaultCache.Lookup(plot.DefaultFont, 12), vg.Point{X: 10, Y: 20}, "Zürich × 5 µm €")
+		c.FillString(font.DefaultCache.Lookup(plot.DefaultFont, 12), vg.Point{X: 10, Y: 40}, "Zürich βα Жук −1")
+	}}
+	var file bytes.Buffer
+	if err := sheet.Encode(&file, ".pdf"); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), "pdftotext", "-", "-")
+	cmd.Stdin = &file
+	if text, err := cmd.Output(); string(bytes.TrimSpace(text)) != "Zürich × 5 µm €" {
+		t.Errorf("it reads %q, %v", text, err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os/exec"
 	"strings"
+	"syscall"
 )
 
 func writeMP4(ctx context.Context, path string, framesPerSecond int, frames Frames) error {
@@ -41,6 +42,11 @@ func writeMP4(ctx context.Context, path string, framesPerSecond int, frames Fram
 	closing := pixels.Close()
 	// On a full disk, some versions complain and yet report success.
 	if failure := ffmpeg.Wait(); (failure != nil || complaint.Len() > 0) && ctx.Err() == nil {
+		for _, full := range []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT} { // which it would blame on the codec
+			if strings.Contains(strings.ToLower(complaint.String()), full.Error()) {
+				return full
+			}
+		}
 		first, _, _ := strings.Cut(complaint.String(), "\n")
 		return fmt.Errorf("cannot be written: ffmpeg failed: %s", cmp.Or(strings.ReplaceAll(first, path, "it"), fmt.Sprint(failure)))
 	}
