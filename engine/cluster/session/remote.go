@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
+	"sync/atomic"
 
 	"vitrine/engine/cluster/link"
 	"vitrine/engine/data"
@@ -44,19 +46,34 @@ func attachRemote(ctx context.Context, remote string) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := attachBehind(ctx, login, *c)
-	if err != nil {
-		login.Close()
-		return nil, fmt.Errorf("cannot attach to %s: %w", remote, err)
+	// The viewers that join share the login, as another might ask for a password. It ends with the last of them.
+	var viewers atomic.Int32
+	logOut := func() {
+		if viewers.Add(-1) == 0 {
+			login.Close()
+		}
 	}
-	return s, nil
+	var join func(context.Context) (*Session, error)
+	join = func(ctx context.Context) (*Session, error) {
+		viewers.Add(1)
+		client, tunnel, err := attachBehind(ctx, login, *c)
+		if err != nil {
+			logOut()
+			return nil, fmt.Errorf("cannot attach to %s: %w", remote, err)
+		}
+		return &Session{Client: client, join: join, leave: func() {
+			tunnel.Close()
+			logOut()
+		}}, nil
+	}
+	return join(ctx)
 }
 
 // attachBehind tries each route until one leads to the run.
-func attachBehind(ctx context.Context, login *ssh.Login, c data.Connection) (*Session, error) {
+func attachBehind(ctx context.Context, login *ssh.Login, c data.Connection) (*link.Client, io.Closer, error) {
 	routes, err := login.Routes(c.Host, c.Address)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var tried []string
 	for _, route := range routes {
@@ -64,20 +81,17 @@ func attachBehind(ctx context.Context, login *ssh.Login, c data.Connection) (*Se
 		if err == nil {
 			var client *link.Client
 			if client, err = link.Through(ctx, tunnel, c); err == nil {
-				return &Session{Client: client, leave: func() {
-					tunnel.Close()
-					login.Close()
-				}}, nil
+				return client, tunnel, nil
 			} else if !errors.Is(err, link.ErrNoAnswer) {
-				return nil, err
+				return nil, nil, err
 			}
 			err = errors.New(tunnel.Failure())
 		}
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, nil, ctx.Err()
 		}
 		tried = append(tried, fmt.Sprintf("%s (%v)", route.Name, err))
 	}
-	return nil, fmt.Errorf("%w at %s, tried %s. Its job has ended, or needs --listen 0.0.0.0 where compute nodes take no logins",
+	return nil, nil, fmt.Errorf("%w at %s, tried %s. Its job has ended, or needs --listen 0.0.0.0 where compute nodes take no logins",
 		link.ErrNoAnswer, c.Address, strings.Join(tried, " and "))
 }

@@ -48,6 +48,14 @@ func TestAttachingBySSH(t *testing.T) {
 			if got := frameOf(t, s, overview(s), 0).Picture; !slices.Equal(got.Pix, want.Pix) || strings.Join(logins(), " ") != route || s.Owned() {
 				t.Errorf("the picture differs, or it came by %v", logins())
 			}
+			second, err := s.Join(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer second.Close()
+			if tunnelOnly := strings.TrimPrefix(route, "ada@login"); strings.Join(logins(), " ") != route+tunnelOnly {
+				t.Errorf("a second viewer came by %v", logins())
+			}
 		})
 	}
 	until(t, owner, "all have left", func(s *link.Status) bool { return s.Viewers == 1 })

@@ -53,18 +53,15 @@ func (s *Session) Close() error {
 }
 
 // Attach joins a run that somebody else started.
-func Attach(ctx context.Context, c data.Connection) (s *Session, err error) {
+func Attach(ctx context.Context, c data.Connection) (*Session, error) {
 	if c.Remote != "" {
-		s, err = attachRemote(ctx, c.Remote)
-	} else {
-		s = &Session{}
-		s.Client, err = link.Dial(ctx, c)
+		return attachRemote(ctx, c.Remote)
 	}
+	client, err := link.Dial(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	s.join = func(ctx context.Context) (*Session, error) { return Attach(ctx, c) }
-	return s, nil
+	return &Session{Client: client, join: func(ctx context.Context) (*Session, error) { return Attach(ctx, c) }}, nil
 }
 
 func attachWithin(server *link.Server) (*Session, error) {
