@@ -88,6 +88,9 @@ func (a *App) Close() {
 	if a.presentation.on {
 		a.endPresentation()
 	}
+	if a.session.failing.Load() {
+		a.session.revision-- // there may be room by now
+	}
 	a.autosave()
 	a.flushSession()
 	a.session.slot.release()

@@ -71,6 +71,12 @@ func TestABadFileLeavesTheRestOpen(t *testing.T) {
 	u.Drop(bad)
 	u.Expect(bad+": ", "good.npy", "triangles")
 	u.Look("bad-file")
+	u.WaitUntil("working on has folded the error away", func() bool {
+		u.ClickAt(image.Pt(500, 790))
+		return !u.Sees(bad)
+	})
+	u.Look("error-folded")
+	u.Click("1 error")
 	if u.Click("Dismiss"); u.Sees(bad) || len(u.Datasets()) != 1 {
 		t.Errorf("the screen shows %q", u.Texts())
 	}

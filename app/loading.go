@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -106,33 +108,46 @@ func (a *App) setContent(entry state.Dataset, content data.Dataset, stamp string
 	}
 }
 
-// stampOf changes when any of the files does. It is empty while one is gone.
+// stampOf changes when any of the files does, or one in a folder among them. It is empty while one is gone.
 func stampOf(paths []string) string {
-	var bytes, newest int64
-	for _, path := range paths {
+	const mostInFolders = 50_000 // a Zarr array may have millions
+	var bytes, times, count int64
+	add := func(path string) (fs.FileInfo, error) {
 		stat, err := os.Stat(path)
-		if err != nil {
-			return ""
+		if err == nil {
+			bytes, times = bytes+stat.Size(), times+stat.ModTime().UnixNano()
 		}
-		bytes, newest = bytes+stat.Size(), max(newest, stat.ModTime().UnixNano())
+		return stat, err
 	}
-	return fmt.Sprint(bytes, newest)
+	for _, path := range paths {
+		if stat, err := add(path); err != nil {
+			return ""
+		} else if stat.IsDir() {
+			_ = filepath.WalkDir(path+"/", func(inside string, _ fs.DirEntry, _ error) error { // it passes over what cannot be read
+				if count++; count > mostInFolders {
+					return fs.SkipAll
+				}
+				_, _ = add(inside)
+				return nil
+			})
+		}
+	}
+	return fmt.Sprint(bytes, times)
 }
 
 // watch reloads a dataset once its files have changed and come to rest.
-// It polls, as notifications miss what other machines write to a network disk.
+// It polls, as notifications miss what other machines write to a network disk, and spends a small share of its time on that.
 func (a *App) watch(dataset *panels.Dataset, loaded string) {
-	const interval, intervalForEachFile = 500 * time.Millisecond, 5 * time.Millisecond
-	ticker := time.NewTicker(interval + intervalForEachFile*time.Duration(len(dataset.Paths)))
-	defer ticker.Stop()
-	for seen := loaded; ; {
+	const interval, share = 500 * time.Millisecond, 100
+	for seen, took := loaded, time.Duration(0); ; {
 		select {
 		case <-dataset.Ctx.Done():
 			return
-		case <-ticker.C:
+		case <-time.After(interval + min(share*took, time.Minute)):
 		}
+		start := time.Now()
 		now := stampOf(dataset.Paths)
-		if now == seen && now != loaded && now != "" {
+		if took = time.Since(start); now == seen && now != loaded && now != "" {
 			loaded = now
 			a.Post(func() { a.reload(dataset) })
 		}

@@ -9,28 +9,32 @@ import (
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
 
+	"vitrine/internal/format"
 	"vitrine/theme"
 )
 
 type notices struct {
-	log   []*notice
-	popup theme.Popup
-	text  theme.Field
+	log     []*notice
+	popup   theme.Popup
+	text    theme.Field
+	unfold  theme.Button
+	presses int // as of the last frame
 }
 
-// notice is a message in the window's corner. An error stays until it is dismissed.
+// notice is a message in the window's corner. An error stays until it is dismissed, or folds into the status bar when the user works on.
 type notice struct {
-	text        string
-	err         error
-	at          time.Time
-	dismissed   bool
-	area        theme.Area
-	close, take theme.Button
-	offer       theme.Action // a way out, if there is one
+	text              string
+	err               error
+	at, shown         time.Time
+	dismissed, folded bool
+	area              theme.Area
+	close, take       theme.Button
+	offer             theme.Action // a way out, if there is one
 }
 
 const (
 	remarkLasts  = 6 * time.Second
+	timeToRead   = 3 * time.Second
 	noticesShown = 4
 	noticesKept  = 200
 )
@@ -52,27 +56,50 @@ func (a *App) Errors() (errs []error) {
 }
 
 func (s *notices) add(n *notice) {
-	n.at = time.Now()
+	n.at, n.shown = time.Now(), time.Now()
 	s.log = append(slices.DeleteFunc(s.log, func(old *notice) bool { return old.text == n.text }), n)
 	s.log = s.log[max(len(s.log)-noticesKept, 0):]
 }
 
 func (a *App) layoutNotices(gtx layout.Context, space image.Rectangle) {
+	var covered image.Rectangle
 	corner, shown := space.Inset(gtx.Dp(theme.Gap)).Max, 0
 	for _, n := range slices.Backward(a.notices.log) {
 		ends := n.at.Add(remarkLasts)
-		if n.dismissed || n.err == nil && gtx.Now.After(ends) || shown == noticesShown {
+		if n.dismissed || n.folded || n.err == nil && gtx.Now.After(ends) || shown == noticesShown {
 			continue
 		}
 		if shown++; n.err == nil {
 			theme.RedrawAt(gtx, ends)
 		}
 		drawing, size := theme.Measure(gtx, a.theme.Card(theme.Width(420, theme.Pad(theme.Gap, theme.Gap, a.noticeRow(n)))))
+		bounds := image.Rectangle{Min: corner.Sub(size), Max: corner}
 		a.theme.Gestures(gtx, &n.area)
-		n.area.Add(gtx, image.Rectangle{Min: corner.Sub(size), Max: corner}, pointer.CursorDefault, "")
+		n.area.Add(gtx, bounds, pointer.CursorDefault, "")
+		covered = covered.Union(bounds)
 		theme.Place(gtx, corner.Sub(size), drawing)
 		corner.Y -= size.Y + gtx.Dp(theme.SmallGap)
 	}
+	if pressed := a.frame.Presses != a.notices.presses; pressed && !a.frame.Pointer.Round().In(covered) {
+		for _, n := range a.notices.log {
+			n.folded = n.folded || n.err != nil && gtx.Now.Sub(n.shown) > timeToRead
+		}
+		theme.RedrawAt(gtx, gtx.Now)
+	}
+	a.notices.presses = a.frame.Presses
+}
+
+// foldedErrors is the button that brings them back.
+func (a *App) foldedErrors() layout.Widget {
+	folded := slices.DeleteFunc(slices.Clone(a.notices.log), func(n *notice) bool { return !n.folded || n.dismissed })
+	th, name := a.theme, format.Plural(len(folded), "error")
+	unfold := theme.Action{Name: name, Do: func() {
+		for _, n := range folded {
+			n.folded, n.shown = false, time.Now()
+		}
+	}}
+	return theme.If(len(folded) > 0, th.Clickable(&a.notices.unfold, unfold, theme.Look{Hover: th.Hover},
+		theme.Pad(theme.SmallGap, 0, theme.Row(th.Icon(theme.IconWarning, th.Danger), th.Label(name).Color(th.Danger).Size(11).Layout))))
 }
 
 func (a *App) noticeRow(n *notice) layout.Widget {

@@ -77,5 +77,5 @@ func (a *App) layoutStatus(gtx layout.Context, bounds image.Rectangle) {
 	if a.frame.DrawTime > 0 {
 		device += "  ·  " + format.Duration(a.frame.DrawTime) + " a frame"
 	}
-	theme.Strip(gtx, bounds, th.Bar, theme.Spread(running, theme.Blank, th.Label(device).Faint().Size(11).Layout))
+	theme.Strip(gtx, bounds, th.Bar, theme.Spread(running, theme.Blank, a.foldedErrors(), th.Label(device).Faint().Size(11).Layout))
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	"image/png"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"vitrine/app"
 	"vitrine/app/apptest"
+	"vitrine/engine/data"
 	"vitrine/panels/iso"
 	"vitrine/panels/state"
 )
@@ -163,6 +163,15 @@ func TestAFileThatChangesIsReloadedInItsView(t *testing.T) {
 	}
 }
 
+func TestAFileThatChangesInsideAFolderIsNoticed(t *testing.T) {
+	folder := filepath.Dir(apptest.WriteFile(t, ".zarray", `{"shape": [2, 2, 2], "chunks": [2, 2, 2], "dtype": "|u1"}`))
+	chunk := filepath.Join(folder, "0.0.0")
+	must(t, os.WriteFile(chunk, []byte("abcdefgh"), 0o600))
+	u := apptest.Start(t, folder)
+	must(t, os.WriteFile(chunk, []byte("abcdefgz"), 0o600))
+	u.WaitUntil("the new value shows", func() bool { return u.Datasets()[0].Data.(*data.Volume).At(0, 1, 1, 1) == 'z' })
+}
+
 func TestAPresentationGlidesAndGivesTheWorkBack(t *testing.T) {
 	u := apptest.StartOnBall(t)
 	for i, at := range []string{"8", "2"} {
@@ -215,10 +224,8 @@ func TestPaletteThemeZoomAndPictureExport(t *testing.T) {
 	u.Look("picture-dialog")
 	u.Click("Export…")
 	u.Enter("File name", strings.TrimSuffix(path, ".png"))
-	written, _ := os.ReadFile(path)
-	picture, err := png.Decode(bytes.NewReader(written))
-	if err != nil || picture.Bounds() != image.Rect(0, 0, 900, 500) || picture.At(450, 250) == picture.At(890, 10) || picture.At(890, 490) != picture.At(890, 10) {
-		t.Errorf("the picture is not a bare ball of that size: %v", err)
+	if picture := apptest.ReadPNG(t, path); picture.Bounds() != image.Rect(0, 0, 900, 500) || picture.At(450, 250) == picture.At(890, 10) || picture.At(890, 490) != picture.At(890, 10) {
+		t.Errorf("the picture of %v is not a bare ball of that size", picture.Bounds())
 	}
 }
 

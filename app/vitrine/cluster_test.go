@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/png"
 	"math"
 	"os"
 	"os/exec"
@@ -31,13 +30,8 @@ func TestClusterWritesTheLastFrame(t *testing.T) {
 			t.Errorf("%s took %g ms", stage, ms)
 		}
 	}
-	file, err := os.Open(out)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	if picture, err := png.Decode(file); err != nil || picture.Bounds() != image.Rect(0, 0, 160, 90) {
-		t.Error(err)
+	if bounds := apptest.ReadPNG(t, out).Bounds(); bounds != image.Rect(0, 0, 160, 90) {
+		t.Errorf("the picture is %v", bounds)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"image"
 	"image/gif"
-	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -77,14 +76,14 @@ func TestRender(t *testing.T) {
 	if _, stderr, status := vitrine(t, "render", "--panel", "slice", "example:head", "--size", "300x200", "-o", out); status != 0 {
 		t.Fatal(stderr)
 	}
-	written, _ := os.ReadFile(out)
-	picture, err := png.Decode(bytes.NewReader(written))
-	if err != nil || picture.Bounds() != image.Rect(0, 0, 300, 200) {
-		t.Fatalf("%v: %v", err, picture)
+	picture := apptest.ReadPNG(t, out)
+	if picture.Bounds() != image.Rect(0, 0, 300, 200) {
+		t.Fatalf("the picture is %v", picture.Bounds())
 	}
 	if _, green, _, _ := picture.At(135, 60).RGBA(); green < 0x4000 {
 		t.Errorf("the slice is dark inside the head: %v", picture.At(135, 60))
 	}
+	written, _ := os.ReadFile(out)
 	for args, want := range map[string]int{"missing.nii": 1, "--panel iso": 1, "--panel nothing": 2, "--size 12": 2, "--size 99999x99999": 1} {
 		_, stderr, status := vitrine(t, append([]string{"render", "-o", out}, strings.Fields(args)...)...)
 		if after, _ := os.ReadFile(out); status != want || !bytes.Equal(after, written) {

@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"image/gif"
-	"image/png"
 	"os"
 	"path/filepath"
 	"slices"
@@ -134,14 +133,12 @@ func TestExports(t *testing.T) {
 	u.Expect("2 × 3 from -1, -1", "10 × 15 pixels")
 	u.Click("Frame…")
 	u.Enter("File name", path)
-	file, _ := os.Open(path + ".png")
-	defer file.Close()
-	if frame, err := png.Decode(file); err != nil || frame.Bounds() != image.Rect(0, 0, 10, 15) || color.RGBAModel.Convert(frame.At(9, 14)) != blue {
-		t.Errorf("the frame is %v, %v", frame, err)
+	if frame := apptest.ReadPNG(t, path+".png"); frame.Bounds() != image.Rect(0, 0, 10, 15) || color.RGBAModel.Convert(frame.At(9, 14)) != blue {
+		t.Errorf("the frame is %v", frame)
 	}
 	u.Click("Export", "Video…")
 	u.Enter("File name", path+".gif")
-	file, _ = os.Open(path + ".gif")
+	file, _ := os.Open(path + ".gif")
 	defer file.Close()
 	if film, err := gif.DecodeAll(file); err != nil || film.Config.Height != 15 || len(film.Image) < 4 {
 		t.Errorf("the film is %v, %v", film, err)
