@@ -26,11 +26,10 @@ type Column struct {
 	possible atomic.Uint32
 	unit     atomic.Int32
 	texts    func() *columns.Dictionary // made on first use
+	slab     memory.Slab
 
 	lock   sync.Mutex
 	blocks []*block
-	spare  []byte // what is left of the memory that blocks are cut from
-	taken  int
 }
 
 // block is some rows, converted.
@@ -73,20 +72,6 @@ func (c *Column) Add(number int, texts []string) (err error) {
 	return err
 }
 
-// take returns zeros for a block. A long column's come from huge pages.
-func (c *Column) take(size int) []byte {
-	const long, alignment = 16 << 20, 16
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	padded := (size + alignment - 1) &^ (alignment - 1)
-	if c.taken += size; len(c.spare) < padded {
-		c.spare = memory.Allocate(int64(max(padded, min(c.taken/(long/4), 1)*long)))
-	}
-	block := c.spare[:size:size]
-	c.spare = c.spare[padded:]
-	return block
-}
-
 func (c *Column) best() int { return first(c.possible.Load()) }
 
 func (c *Column) isPossible(place int) bool {
@@ -109,7 +94,7 @@ func (b *block) setNull(row int) {
 func (c *Column) convert(b *block, texts []string) bool {
 	r, rival := readings[b.reading], rivalOf(b.reading)
 	size, contested := r.typ.Size(), c.isPossible(rival)
-	b.values, b.nulls, b.typed, b.twofold = c.take(size*b.rows), nil, false, ""
+	b.values, b.nulls, b.typed, b.twofold = c.slab.Take(size*b.rows), nil, false, ""
 	for row, text := range texts {
 		if c.isNull(text) {
 			b.setNull(row)
@@ -179,7 +164,7 @@ func (c *Column) withoutUnit(text string) string {
 }
 
 func (c *Column) code(b *block, texts []string) error {
-	b.values, b.nulls = c.take(4*b.rows), nil
+	b.values, b.nulls = c.slab.Take(4*b.rows), nil
 	for row, text := range texts {
 		if c.isNull(text) {
 			b.setNull(row)
@@ -261,6 +246,6 @@ func (c *Column) Build() *columns.Builder {
 		start, b.values = start+b.rows, nil
 		memory.Dropped(size)
 	}
-	c.blocks, c.spare = nil, nil
+	c.blocks, c.slab = nil, memory.Slab{}
 	return builder
 }

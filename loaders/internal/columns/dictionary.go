@@ -2,10 +2,12 @@ package columns
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"vitrine/engine/data"
 	"vitrine/internal/memory"
@@ -17,30 +19,28 @@ const shardCount = 32
 
 // Dictionary gathers the distinct texts of a column from several goroutines. The zero value is empty.
 type Dictionary struct {
-	shards [shardCount]shard
+	shards [shardCount]struct {
+		sync.Mutex
+		words
+	}
+	supply supply
 	turn   atomic.Uint32
 	bytes  atomic.Int64
 }
 
-type shard struct {
-	sync.Mutex
-	words
-	arena
-}
-
 // batch is the working memory of one call of Code.
 type batch struct {
-	seen    words
 	texts   []string // to look up
 	codes   []uint32 // of those; at first, their hashes
+	recent  [1 << 14]uint32
 	members [shardCount][]uint32
-	ahead   []uint32
+	ahead   []uint64
 }
 
 var batches = sync.Pool{New: func() any { return &batch{} }}
 
-// Code gives provisional codes to the texts that are not null, after tidy has had its say. It keeps copies of them.
-// Null may be nil.
+// Code gives provisional codes to the texts that are not null, after tidy has had its say on those that are not ASCII.
+// It keeps copies of them. Null may be nil.
 func (d *Dictionary) Code(codes []uint32, texts []string, null []bool, tidy func(string) string) error {
 	b := batches.Get().(*batch)
 	defer batches.Put(b)
@@ -49,44 +49,68 @@ func (d *Dictionary) Code(codes []uint32, texts []string, null []bool, tidy func
 	if len(b.texts) == 0 {
 		return nil
 	}
-	b.codes = slices.Grow(b.codes[:0], len(b.texts))[:len(b.texts)]
 	for home := range b.members {
 		b.members[home] = b.members[home][:0]
 	}
 	for i, text := range b.texts {
-		b.texts[i] = tidy(text)
-		b.codes[i] = hashOf(b.texts[i])
+		if !isASCII(text) {
+			b.texts[i] = tidy(text)
+			b.codes[i] = hashOf(b.texts[i])
+		}
 		b.members[b.codes[i]%shardCount] = append(b.members[b.codes[i]%shardCount], uint32(i))
 	}
 	grown := d.lookUp(b)
 	for row, place := range codes {
 		codes[row] = b.codes[place]
 	}
-	if err := memory.Check(float64(d.bytes.Add(grown)) / 2); err != nil { // its tables grow by steps
-		return fmt.Errorf("%w; save fewer rows or columns of text", err)
+	const step = 8 << 20 // asking the system takes longer than a batch does
+	if total := d.bytes.Add(grown); total/step != (total-grown)/step {
+		if err := memory.Check(float64(total) / 2); err != nil { // its tables grow by steps
+			return fmt.Errorf("%w; save fewer rows or columns of text", err)
+		}
 	}
 	return nil
 }
 
-// gather lists the texts, and gives each row its place in the list. It looks for repeats only while they are common.
-func (b *batch) gather(places []uint32, texts []string, null []bool) {
-	const trial = 1024
-	b.seen.list = b.texts[:0]
-	clear(b.seen.slots)
-	repeating, counted := true, 0
-	for row, text := range texts {
-		switch {
-		case null != nil && null[row]:
-			places[row] = 0
-		case repeating:
-			places[row], _ = b.seen.code(text, hashOf(text))
-			counted++
-			repeating = counted < trial || 8*len(b.seen.list) < 7*counted
-		default:
-			places[row], b.seen.list = uint32(len(b.seen.list)), append(b.seen.list, text)
-		}
+func isASCII(text string) bool {
+	var all uint64
+	rest := unsafe.Slice(unsafe.StringData(text), len(text))
+	for ; len(rest) >= 8; rest = rest[8:] {
+		all |= binary.LittleEndian.Uint64(rest)
 	}
-	b.texts = b.seen.list
+	for _, b := range rest {
+		all |= uint64(b)
+	}
+	return all&0x8080808080808080 == 0
+}
+
+// gather lists the texts and their hashes, and gives each row its place in the list. It leaves out most repeats,
+// by a cache whose entries are checked, and so need no clearing.
+func (b *batch) gather(places []uint32, texts []string, null []bool) {
+	listed, hashes := b.texts[:0], b.codes[:0]
+	for row, text := range texts {
+		if null != nil && null[row] {
+			places[row] = 0
+			continue
+		}
+		// The rows of a file's own dictionary share their bytes, and then compare equal without being read.
+		const long = 256
+		var hash uint32
+		key := uint32(uint64(uintptr(unsafe.Pointer(unsafe.StringData(text)))) * 0x9E3779B97F4A7C15 >> 32)
+		if len(text) < long {
+			hash = hashOf(text)
+			key = hash
+		}
+		place := &b.recent[key%uint32(len(b.recent))]
+		if int(*place) >= len(listed) || len(text) < long && hashes[*place] != hash || listed[*place] != text {
+			if len(text) >= long {
+				hash = hashOf(text)
+			}
+			*place, listed, hashes = uint32(len(listed)), append(listed, text), append(hashes, hash)
+		}
+		places[row] = *place
+	}
+	b.texts, b.codes = listed, hashes
 }
 
 // lookUp visits the shards, at first passing over those that are taken, and returns by how many bytes they grew.
@@ -100,12 +124,12 @@ func (d *Dictionary) lookUp(b *batch) (grown int64) {
 		} else if step >= shardCount {
 			s.Lock()
 		}
-		b.ahead = s.prefetch(members, b.codes, b.ahead[:0])
+		b.ahead = s.prefetch(members, b.codes, b.ahead)
 		for _, i := range members {
-			code, added := s.code(b.texts[i], b.codes[i])
-			if b.codes[i] = code*shardCount + home; added {
+			known := s.count
+			if b.codes[i] = s.code(b.texts[i], b.codes[i], &d.supply)*shardCount + home; s.count > known {
 				const overhead = 48
-				s.list[code], grown = s.clone(b.texts[i]), grown+int64(len(b.texts[i]))+overhead
+				grown += int64(len(b.texts[i])) + overhead
 			}
 		}
 		s.Unlock()
@@ -116,13 +140,13 @@ func (d *Dictionary) lookUp(b *batch) (grown int64) {
 
 // finish gives a column of provisional codes its texts and final codes.
 func (d *Dictionary) finish(ctx context.Context, column *data.Column) error {
-	var lists [shardCount][]string
 	var starts [shardCount + 1]uint32
 	for i := range d.shards {
-		lists[i], d.shards[i].words = d.shards[i].list, words{}
-		starts[i+1] = starts[i] + uint32(len(lists[i]))
+		memory.Discard(d.shards[i].slots)
+		starts[i+1] = starts[i] + d.shards[i].count
 	}
-	column.Dict = slices.Concat(lists[:]...)
+	column.Dict = make([]string, starts[shardCount])
+	parallel.Each(shardCount, func(i int) { d.shards[i].list(column.Dict[starts[i]:]) })
 	// The order of arrival differs from run to run, and groups are listed in the dictionary's.
 	const worthSorting = 1 << 16
 	var ranks []uint32
