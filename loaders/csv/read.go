@@ -8,10 +8,8 @@ import (
 	"sync/atomic"
 
 	"vitrine/engine/data"
-	"vitrine/internal/parallel"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/cells"
-	"vitrine/loaders/internal/columns"
 	"vitrine/loaders/internal/content"
 	"vitrine/loaders/internal/delimited"
 )
@@ -54,25 +52,15 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 		return nil, err
 	}
 	all := make([]*cells.Column, len(file.Names))
-	builders, wants := make([]*columns.Builder, len(all)), columns.Chooser(opts)
-	var chosen []*cells.Column
 	for i, name := range file.Names {
 		if all[i], err = cells.NewColumn(name, opts); err != nil {
 			return nil, err
-		} else if wants(name) || name == "" { // one without a name is there only if it has cells
-			chosen = append(chosen, all[i])
-		} else {
-			builders[i] = columns.NewBuilder(name, loaders.Unread, 0)
 		}
 	}
+	chosen := cells.Chosen(all, opts)
 	var rows atomic.Int64
 	err = cells.SettleSome(chosen, all, opts, file.Delimiter() != ';', func(pending []*cells.Column) error {
-		wanted := make([]bool, len(all))
-		for i, column := range all {
-			if wanted[i] = len(pending) > 0 && pending[0] == column; wanted[i] {
-				pending = pending[1:]
-			}
-		}
+		wanted := cells.Among(pending, all)
 		rows.Store(0)
 		return file.Scan(ctx, wanted, func(block *delimited.Block) error {
 			for i, column := range all {
@@ -82,11 +70,7 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 					return err
 				}
 			}
-			// The rest of the file is taken to be like its start, so that a hopeless one is refused early.
-			// The rows so far are held already, but one column of them is held twice as it is joined.
-			const leastCell, usualCell = 4, 8
-			read := float64(rows.Add(int64(block.Rows())))
-			return columns.CheckFits(int64((read/block.Reached-read)*leastCell*float64(len(chosen))+read*usualCell), 1)
+			return cells.CheckGrowth(rows.Add(int64(block.Rows())), len(chosen), block.Reached)
 		})
 	})
 	if err != nil {
@@ -95,12 +79,7 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 	for len(all) > 1 && all[len(all)-1].Name == "" && all[len(all)-1].IsEmpty() {
 		all = all[:len(all)-1] // made by a delimiter at the end of each line
 	}
-	parallel.Each(len(all), func(i int) {
-		if builders[i] == nil {
-			builders[i] = all[i].Build()
-		}
-	})
-	table, err := columns.Finish(ctx, "CSV", int(rows.Load()), builders[:len(all)])
+	table, err := cells.Table(ctx, "CSV", int(rows.Load()), chosen, all)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	_ "github.com/duckdb/duckdb-go/v2"
 	"pgregory.net/rapid"
 
 	"vitrine/engine/data"

@@ -2,25 +2,24 @@
 package json
 
 import (
+	"bytes"
 	"context"
-	"os"
-	"path/filepath"
+	"io"
 	"regexp"
 	"slices"
 
 	"vitrine/engine/data"
-	"vitrine/internal/parallel"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/cells"
-	"vitrine/loaders/internal/columns"
 	"vitrine/loaders/internal/content"
-	"vitrine/loaders/parquet"
 )
 
 func init() {
 	loaders.Register(loaders.Format{Name: "JSON", Kind: data.KindTable, Match: match, Load: load})
 }
+
+const headSize = 16 << 10
 
 var (
 	records   = regexp.MustCompile(`^\s*(\[\s*\{\s*["}]|\{\s*"[^\n]*\}\s*\n\s*\{)`)
@@ -31,7 +30,7 @@ func match(src *loaders.Source) loaders.Match {
 	if src.Dir || content.IsBinary(src) {
 		return loaders.No
 	}
-	head, _ := content.Head(src, "", 16<<10) // What cannot be read matches nothing.
+	head, _ := content.Head(src, "", headSize) // What cannot be read matches nothing.
 	extension := content.Extension(src.Path)
 	if records.Match(head) || anyObject.Match(head) && (extension == ".jsonl" || extension == ".ndjson") {
 		return loaders.Signature
@@ -43,76 +42,41 @@ func match(src *loaders.Source) loaders.Match {
 }
 
 func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
-	scratch, err := os.MkdirTemp("", "vitrine-")
-	if err != nil {
-		return nil, noScratch(err)
-	}
-	defer os.RemoveAll(scratch)
-	plain, parsed := filepath.Join(scratch, "records.json"), filepath.Join(scratch, "records.parquet")
-	if err := stage(progress.Span(ctx, 0, 0.2), sources[0], opts, plain); err != nil {
-		return nil, err
-	}
-	if head, _ := content.Head(sources[0], opts.Encoding, 1<<10); anyObject.Match(head) && content.Extension(sources[0].Path) == ".json" {
-		if err := unwrap(plain, opts); err != nil {
-			return nil, err
-		}
-	}
-	if err := parse(ctx, plain, parsed); err != nil {
-		return nil, err
-	}
-	file, err := parquet.Open(ctx, &loaders.Source{Path: parsed})
+	r, err := open(ctx, sources[0], opts)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	table, err := file.Read(progress.Span(ctx, 0.8, 1), loaders.Options{}) // all texts, as one column's dates may tell how to read another's
+	all, err := r.discover(ctx)
 	if err != nil {
 		return nil, err
 	}
-	table.Format = "JSON"
-	return table, typeTexts(ctx, table, opts)
+	chosen := cells.Chosen(all, opts)
+	if err := cells.SettleSome(chosen, all, opts, true, func(pending []*cells.Column) error { return r.feed(ctx, pending) }); err != nil {
+		return nil, err
+	}
+	table, err := cells.Table(ctx, "JSON", int(r.rows.Load()), chosen, all)
+	if err != nil {
+		return nil, err
+	}
+	table.Notes = r.text.Notes()
+	return table, nil
 }
 
-// typeTexts finds the dates and numbers among JSON's strings, by the rules for CSV.
-func typeTexts(ctx context.Context, table *data.Table, opts loaders.Options) error {
-	var all []*cells.Column
-	var places []int
-	for place, column := range table.Columns {
-		if column.Type.Base == data.ColText {
-			typed, err := cells.NewColumn(column.Name, opts)
-			if err != nil {
-				return err
+func open(ctx context.Context, src *loaders.Source, opts loaders.Options) (*reader, error) {
+	r := &reader{opts: opts, fields: map[string]*field{}}
+	r.text.Whole = r.whole
+	r.text.Open = func(ctx context.Context) (io.ReadCloser, error) { return content.OpenText(ctx, src, opts.Encoding) }
+	head, _ := content.Head(src, opts.Encoding, headSize) // A failure comes again.
+	if anyObject.Match(head) && !records.Match(head) && content.Extension(src.Path) == ".json" {
+		inner, err := unwrap(progress.Quiet(ctx), src, opts)
+		if err != nil {
+			return nil, err
+		} else if inner != nil {
+			head, r.text.Open = inner, func(ctx context.Context) (io.ReadCloser, error) {
+				return io.NopCloser(progress.Reader(ctx, bytes.NewReader(inner), int64(len(inner)))), nil
 			}
-			all, places = append(all, typed), append(places, place)
 		}
 	}
-	const blockRows = 1 << 16
-	blocks := (table.Rows + blockRows - 1) / blockRows
-	err := cells.Settle(all, opts, true, func(pending []*cells.Column) error {
-		return parallel.For(ctx, len(pending)*blocks, func(job int) error {
-			typed, block := pending[job/blocks], job%blocks
-			source := table.Columns[places[slices.Index(all, typed)]]
-			texts := make([]string, min(blockRows, table.Rows-block*blockRows))
-			for i := range texts {
-				if row := block*blockRows + i; !source.IsNull(row) {
-					texts[i] = source.Dict[source.Int(row)]
-				}
-			}
-			return typed.Add(block, texts)
-		})
-	})
-	if err != nil {
-		return err
-	}
-	for i, typed := range all {
-		// Text stays as it was, since JSON tells "" from null.
-		if builder := typed.Build(); builder.Column.Type.Base != data.ColText || len(opts.Null) > 0 {
-			one, err := columns.Finish(ctx, "", table.Rows, []*columns.Builder{builder})
-			if err != nil {
-				return err
-			}
-			table.Columns[places[i]] = one.Columns[0]
-		}
-	}
-	return nil
+	r.isArray = bytes.HasPrefix(bytes.TrimSpace(head), []byte("["))
+	return r, nil
 }

@@ -2,104 +2,109 @@ package json
 
 import (
 	"bytes"
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io"
+	"iter"
 	"regexp"
 	"slices"
-	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"vitrine/internal/memory"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/cells"
+	"vitrine/loaders/internal/content"
 )
 
-// member is a name and its value. An object is a list of them, as the order of columns matters.
-type member struct {
-	name  string
-	value json.RawMessage
-}
+// member is a name, in its quotes, and a value, both where they lie in valid text. The items of an array have no names.
+type member struct{ name, value []byte }
 
-type object []member
-
-// decode reads one object, or an array as the object whose names are its indexes.
-func decode(decoder *json.Decoder) (members object, isArray bool, err error) {
-	start, err := decoder.Token()
-	if isArray = start == json.Delim('['); err != nil || !isArray && start != json.Delim('{') {
-		return nil, false, errNoTable
-	}
-	for decoder.More() {
-		m := member{name: strconv.Itoa(len(members))}
-		if !isArray {
-			name, err := decoder.Token()
-			if err != nil {
-				return nil, false, err
-			}
-			m.name, _ = name.(string)
+// parts yields the members or the items of a value, and none for a plain one.
+func (m member) parts() iter.Seq[member] {
+	return func(yield func(member) bool) {
+		for c := m.cursor(); c.next() && yield(c.member); {
 		}
-		if err := decoder.Decode(&m.value); err != nil {
-			return nil, false, err
-		}
-		members = append(members, m)
 	}
-	_, err = decoder.Token()
-	return members, isArray, err
 }
 
-// parts returns the members or the items of a value, and none for a plain one.
-func (m member) parts() (parts object, isArray bool) {
-	parts, isArray, _ = decode(json.NewDecoder(bytes.NewReader(m.value))) // It was decoded once already.
-	return parts, isArray
+// cursor steps through the parts of a value.
+type cursor struct {
+	member
+	text    []byte
+	decoder *jsontext.Decoder
 }
 
-func (o object) names() []string {
-	names := make([]string, len(o))
-	for i, m := range o {
-		names[i] = m.name
+func (m member) cursor() *cursor {
+	c := &cursor{text: m.value, decoder: decoderOf(m.value)}
+	_, _ = c.decoder.ReadToken() // A plain value has nothing after it.
+	return c
+}
+
+func (c *cursor) next() bool {
+	read := func() []byte {
+		value, _ := c.decoder.ReadValue() // It fails at the closing bracket.
+		return c.text[int(c.decoder.InputOffset())-len(value) : c.decoder.InputOffset()]
 	}
-	return names
+	if bytes.HasPrefix(c.text, []byte("{")) {
+		c.name = read()
+	}
+	c.value = read()
+	return len(c.value) > 0
 }
 
-func (o object) get(name string) member {
-	if i := slices.IndexFunc(o, func(m member) bool { return m.name == name }); i >= 0 {
-		return o[i]
+func (m member) key() string { return unquote(string(m.name)) }
+
+func named(members []member, key string) member {
+	if i := slices.IndexFunc(members, func(m member) bool { return m.key() == key }); i >= 0 {
+		return members[i]
 	}
 	return member{}
 }
 
 var errNoTable = errors.New("this JSON holds no table; save an array of objects, one object a line, or an object of columns")
 
-// unwrap rewrites a file that is one object as the array of records that it holds. It leaves any other file for DuckDB to judge.
-func unwrap(path string, opts loaders.Options) error {
-	file, err := os.Open(path)
+// unwrap returns the array of records that a file of one object holds, and nil for any other file.
+func unwrap(ctx context.Context, src *loaders.Source, opts loaders.Options) ([]byte, error) {
+	text, err := readAll(ctx, src, opts)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer file.Close()
-	const copies = 4 // the decoder's buffer as it grows, the members, and the records
-	if stat, err := file.Stat(); err != nil {
-		return err
-	} else if err := memory.Check(copies * float64(stat.Size())); err != nil {
-		return fmt.Errorf("%w; save it with one object a line, as .jsonl", err)
+	if !jsontext.Value(text).IsValid(lenient...) {
+		if text = mend(content.AsString(text)); !jsontext.Value(text).IsValid(lenient...) {
+			return nil, nil // it has more objects, or a fault that reading it as records will name
+		}
 	}
-	decoder := json.NewDecoder(file)
-	outer, _, malformed := decode(decoder)
-	if malformed != nil || decoder.More() {
-		return nil // DuckDB says where the fault is
-	}
-	records, err := recordsIn(outer, opts)
+	return recordsIn(slices.Collect(member{value: bytes.TrimSpace(text)}.parts()), opts)
+}
+
+func readAll(ctx context.Context, src *loaders.Source, opts loaders.Options) ([]byte, error) {
+	stream, err := content.OpenText(ctx, src, opts.Encoding)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return os.WriteFile(path, records, 0o600)
+	defer stream.Close()
+	var text bytes.Buffer
+	for step := src.Size + 1; err == nil; step = int64(text.Len()) {
+		const copies = 3 // the text, its records, and their columns
+		if err := memory.Check(copies * float64(step)); err != nil {
+			return nil, fmt.Errorf("%w; save it with one object a line, as .jsonl", err)
+		}
+		text.Grow(int(step) + bytes.MinRead)
+		_, err = io.CopyN(&text, stream, step)
+	}
+	if errors.Is(err, io.EOF) {
+		return text.Bytes(), nil
+	}
+	return nil, content.Unreadable(err)
 }
 
 var startsWithObject = regexp.MustCompile(`^\[\s*\{`)
 
-func recordsIn(outer object, opts loaders.Options) ([]byte, error) {
+func recordsIn(outer []member, opts loaders.Options) ([]byte, error) {
 	lists := slices.DeleteFunc(slices.Clone(outer), func(m member) bool { return !startsWithObject.Match(m.value) })
-	if chosen := lists.get(opts.Array); opts.Array != "" && chosen.value != nil {
+	if chosen := named(lists, opts.Array); opts.Array != "" && chosen.value != nil {
 		return chosen.value, nil
 	}
 	switch {
@@ -111,81 +116,97 @@ func recordsIn(outer object, opts loaders.Options) ([]byte, error) {
 			choice.Cause = fmt.Sprintf("it holds no list of records named %q", opts.Array)
 		}
 		for _, list := range lists {
-			opts.Array = list.name
-			choice.Choices = append(choice.Choices, loaders.Choice{Value: list.name, Detail: "records", Options: opts})
+			opts.Array = list.key()
+			choice.Choices = append(choice.Choices, loaders.Choice{Value: opts.Array, Detail: "records", Options: opts})
 		}
 		return nil, choice
-	case outer.get("columns").value != nil && outer.get("data").value != nil:
+	case named(outer, "columns").value != nil && named(outer, "data").value != nil:
 		return fromRows(outer)
 	}
 	return fromColumns(outer)
 }
 
+// spelling is an array of records as it is written.
+type spelling []byte
+
+func (s spelling) with(name, value []byte) spelling {
+	if s[len(s)-1] != '{' {
+		s = append(s, ',')
+	}
+	return append(append(append(s, name...), ':'), value...)
+}
+
+func (s spelling) nextRecord() spelling { return append(s, "},\n{"...) }
+
+func (s spelling) finish() ([]byte, error) {
+	if records, any := bytes.CutSuffix(s, []byte(",\n{")); any {
+		return append(records, ']'), nil
+	}
+	return nil, errNoTable
+}
+
+// indexName names the labels that pandas gives rows, apart from the columns.
+func indexName(names []member) []byte {
+	key := "index"
+	for named(names, key).name != nil {
+		key += "_"
+	}
+	return []byte(`"` + key + `"`)
+}
+
 // fromRows reads {"columns": [...], "data": [[...], ...]}, which is pandas' split form.
-func fromRows(outer object) ([]byte, error) {
-	var names []string
-	var rows [][]json.RawMessage
-	if json.Unmarshal(outer.get("columns").value, &names) != nil || json.Unmarshal(outer.get("data").value, &rows) != nil ||
-		slices.ContainsFunc(rows, func(row []json.RawMessage) bool { return len(row) != len(names) }) {
-		return nil, errNoTable
+func fromRows(outer []member) ([]byte, error) {
+	var names []member
+	for item := range named(outer, "columns").parts() {
+		if item.value[0] != '"' {
+			item.value, _ = jsontext.AppendQuote(nil, item.value) // pandas numbers columns that have no names
+		}
+		names = append(names, member{name: item.value})
 	}
-	cell := func(row, column int) json.RawMessage { return rows[row][column] }
-	if index, _ := outer.get("index").parts(); len(index) == len(rows) {
-		return spell(append([]string{"index"}, names...), len(rows), func(row, column int) json.RawMessage {
-			if column == 0 {
-				return index[row].value
-			}
-			return cell(row, column-1)
-		}), nil
+	text, index, label := spelling("[{"), named(outer, "index").cursor(), indexName(names)
+	for row := range named(outer, "data").parts() {
+		if index.next() {
+			text = text.with(label, index.value)
+		}
+		items := slices.Collect(row.parts())
+		if row.value[0] != '[' || len(items) != len(names) {
+			return nil, errNoTable
+		}
+		for i, item := range items {
+			text = text.with(names[i].name, item.value)
+		}
+		text = text.nextRecord()
 	}
-	return spell(names, len(rows), cell), nil
+	return text.finish()
 }
 
 // fromColumns reads an object of arrays of one length or, as pandas writes by default, of objects by row number.
-func fromColumns(outer object) ([]byte, error) {
-	columns := make([]object, len(outer))
-	numbered := false
-	for i, m := range outer {
-		var isArray bool
-		columns[i], isArray = m.parts()
-		numbered = numbered || !isArray
-		if !slices.EqualFunc(columns[i], columns[0], func(a, b member) bool { return a.name == b.name }) {
-			return nil, errNoTable
-		}
-	}
-	// Under other names than numbers, the inner objects could as well be the rows.
-	if len(columns) == 0 || len(columns[0]) == 0 || slices.ContainsFunc(columns[0], func(m member) bool { _, ok := cells.Integer(m.name); return !ok }) {
+func fromColumns(outer []member) ([]byte, error) {
+	if len(outer) > mostKeys {
 		return nil, errNoTable
 	}
-	names := outer.names()
-	if numbered {
-		index := slices.Clone(columns[0])
-		for i := range index {
-			index[i].value = quoted(index[i].name)
+	var columns []*cursor
+	for _, m := range outer {
+		columns = append(columns, m.cursor())
+	}
+	for text, label, first := spelling("[{"), indexName(outer), columns[0]; ; text = text.nextRecord() {
+		more := first.next()
+		if more && first.name != nil {
+			// Under other names than numbers, the inner objects could as well be the rows.
+			if _, isNumber := cells.Integer(first.key()); !isNumber {
+				return nil, errNoTable
+			}
+			text = text.with(label, first.name)
 		}
-		names, columns = append([]string{"index"}, names...), append([]object{index}, columns...)
-	}
-	return spell(names, len(columns[0]), func(row, column int) json.RawMessage { return columns[column][row].value }), nil
-}
-
-func quoted(text string) json.RawMessage {
-	encoded, _ := json.Marshal(text) // A string always can be.
-	return encoded
-}
-
-// spell writes an array of records.
-func spell(names []string, rows int, cell func(row, column int) json.RawMessage) []byte {
-	keys := make([]json.RawMessage, len(names))
-	for i, name := range names {
-		keys[i] = append(quoted(name), ':')
-	}
-	text := []byte{'['}
-	for row := range rows {
-		text = append(text, '{')
-		for column, key := range keys {
-			text = append(append(append(text, key...), cell(row, column)...), ',')
+		for i, column := range columns {
+			if i > 0 && column.next() != more || !bytes.Equal(column.name, first.name) {
+				return nil, errNoTable
+			} else if more {
+				text = text.with(outer[i].name, column.value)
+			}
 		}
-		text = append(bytes.TrimSuffix(text, []byte{','}), '}', ',')
+		if !more {
+			return text.finish()
+		}
 	}
-	return append(bytes.TrimSuffix(text, []byte{','}), ']')
 }

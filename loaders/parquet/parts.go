@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -124,7 +123,7 @@ func loadParts(ctx context.Context, sources []*loaders.Source, opts loaders.Opti
 		err := p.with(ctx, func(file *File) error {
 			starts := file.starts(0, file.NumRowGroups())
 			if starts[len(starts)-1] != p.rows || len(file.allPlaces()) != len(fields) {
-				return errRewritten
+				return columns.ErrRewritten
 			}
 			return file.fill(span, builders, file.allPlaces(), 0, starts, offset)
 		})
@@ -144,8 +143,6 @@ func loadParts(ctx context.Context, sources []*loaders.Source, opts loaders.Opti
 	}
 	return columns.Finish(ctx, partsFormat, rows, builders)
 }
-
-var errRewritten = errors.New("it changed while it was read; open it again")
 
 // partitionColumn gives each row the value that a level of its folders names, typed by the rules for CSV.
 func partitionColumn(parts []part, level int, opts loaders.Options) (*columns.Builder, error) {

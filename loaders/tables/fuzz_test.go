@@ -17,7 +17,8 @@ func FuzzDelimited(f *testing.F) {
 
 func FuzzJSON(f *testing.F) {
 	gridtest.Fuzz(f, "t.json", data.KindTable, []byte(`{"data": [{"n": 1, "d": "31.01.2024", "p": [1, 2.5]}]}`),
-		[]byte(`{"columns": ["n", "a"], "index": [3], "data": [[1, "x"]]}`), []byte(`{"n": {"3": 1, "7": null}, "a": {"3": "x", "7": "y"}}`))
+		[]byte(`{"columns": ["n", "a"], "index": [3], "data": [[1, "x"]]}`), []byte(`{"n": {"3": 1, "7": null}, "a": {"3": "x", "7": "y"}}`),
+		[]byte(`[{"a": NaN, "b": -Infinity, "c": "\u00e9\"", "d": {"e": [null]},}, null]`), []byte("{\"a\": 1E5}\n{\"b\": \"\", \"a\": \"n/a\"}\n"))
 }
 
 func FuzzParquet(f *testing.F) {

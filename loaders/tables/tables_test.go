@@ -2,6 +2,7 @@ package tables_test
 
 import (
 	"bytes"
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
+	_ "github.com/duckdb/duckdb-go/v2"
+	"pgregory.net/rapid"
 
 	"vitrine/engine/data"
 	"vitrine/loaders"
@@ -22,9 +25,9 @@ import (
 	"vitrine/loaders/tables"
 )
 
-func read(t *testing.T, path string) *data.Table {
+func read(t rapid.TB, path string) *data.Table {
 	t.Helper()
-	dataset, err := loaders.Open(t.Context(), loaders.Options{}, path)
+	dataset, err := loaders.Open(context.Background(), loaders.Options{}, path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,42 +134,6 @@ func TestArrowFilesAndStreams(t *testing.T) {
 	for _, content := range [][]byte{file, stream} {
 		if got := tabletest.Spell(read(t, save(t, "data", content))); got != "k:text=a|~|a|~ h:float32=1.5|~|1.5|~ t:time=00:00:07|~|00:00:07|~ v:float32[2]=[1, 2]|~|[1, 2]|~" {
 			t.Error(got)
-		}
-	}
-}
-
-func TestJSONRecords(t *testing.T) {
-	const first, second = `{"n": 9007199254740993, "x": 1, "d": "31.01.2024", "s": "", "p": [1, 2.5], "o": {"a": [1]}}`, `{"x": "n/a", "s": "007", "it's": true}`
-	for _, text := range []string{"[" + first + ",\n" + second + "]", "\ufeff" + first + "\r\n" + second + "\r\n"} {
-		want := "n:int64=9007199254740993|~ x:int64=1|~ d:date=2024-01-31|~ s:text=|007 p:float64[2]=[1, 2.5]|~ o:map=~|~ it's:bool=~|true"
-		if got := tabletest.Spell(read(t, save(t, "a [1]*.json", []byte(text)))); got != want {
-			t.Error(got)
-		}
-	}
-	for text, want := range map[string]string{`[{"d": "01/02/2024"}]`: "--date-order", `[{"a": 1}, {"a": ]`: "Malformed JSON", `{"version": 1}`: "holds no table",
-		`{"ann": {"age": 1}, "bob": {"age": 2}}`: "holds no table", `{"a": [1], "b": [1, 2]}`: "holds no table", `{"a": [{"n": 1}], "b": [{"n": 2}]}`: "--array",
-	} {
-		if _, err := loaders.Open(t.Context(), loaders.Options{}, save(t, "t.json", []byte(text))); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s gives %v", text, err)
-		}
-	}
-}
-
-func TestJSONTablesInsideOneObject(t *testing.T) {
-	const plain = "n:int64=9007199254740993|~ a:text=x|y"
-	for text, want := range map[string]string{
-		`{"count": 2, "data": [{"n": 9007199254740993, "a": "x"}, {"a": "y"}], "next": null}`:      plain,
-		`{"n": [9007199254740993, null], "a": ["x", "y"]}`:                                         plain,
-		`{"columns": ["n", "a"], "data": [[9007199254740993, "x"], [null, "y"]]}`:                  plain,
-		`{"columns": ["n", "a"], "index": [3, 7], "data": [[9007199254740993, "x"], [null, "y"]]}`: "index:int64=3|7 " + plain,
-		`{"n": {"3": 9007199254740993, "7": null}, "a": {"3": "x", "7": "y"}}`:                     "index:int64=3|7 " + plain,
-	} {
-		path := save(t, "t.json", []byte(text))
-		if got := tabletest.Spell(read(t, path)); got != want {
-			t.Errorf("%s gives %s", text, got)
-		}
-		if _, err := loaders.Open(t.Context(), loaders.Options{}, filepath.Dir(path)); err == nil {
-			t.Errorf("%s is not passed over in a folder", text)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package cells
 import (
 	"cmp"
 	"encoding/binary"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ import (
 type Column struct {
 	Name     string
 	nulls    []string
+	tidy     func(string) string
 	possible atomic.Uint32
 	unit     atomic.Int32
 	texts    func() *columns.Dictionary // made on first use
@@ -47,7 +49,7 @@ type block struct {
 // NewColumn returns a column without rows.
 func NewColumn(name string, opts loaders.Options) (*Column, error) {
 	possible, err := allowed(opts)
-	column := &Column{Name: name, nulls: opts.Null, texts: sync.OnceValue(func() *columns.Dictionary { return &columns.Dictionary{} })}
+	column := &Column{Name: name, nulls: opts.Null, tidy: norm.NFC.String, texts: sync.OnceValue(func() *columns.Dictionary { return &columns.Dictionary{} })}
 	column.possible.Store(possible)
 	return column, err
 }
@@ -170,8 +172,23 @@ func (c *Column) code(b *block, texts []string) error {
 			b.setNull(row)
 		}
 	}
-	return c.texts().Code(data.View[uint32](b.values), texts, b.nulls, norm.NFC.String)
+	return c.texts().Code(data.View[uint32](b.values), texts, b.nulls, c.tidy)
 }
+
+// Pad adds rows of nulls for the blocks that have not been added, given the rows of all by their numbers, and counts them.
+func (c *Column) Pad(sizes map[int]int) (rows int64) {
+	missing := maps.Clone(sizes)
+	for _, b := range c.blocks {
+		delete(missing, b.number)
+	}
+	for number, size := range missing {
+		c.blocks, rows = append(c.blocks, &block{number: number, rows: size, reading: asNothing}), rows+int64(size)
+	}
+	return rows
+}
+
+// HasBlocks is false for a column that is new or stale.
+func (c *Column) HasBlocks() bool { return len(c.blocks) > 0 }
 
 // IsEmpty reports whether every cell is empty.
 func (c *Column) IsEmpty() bool {
@@ -185,7 +202,7 @@ func (c *Column) Stale() bool {
 	}
 	best := c.best()
 	for _, b := range c.blocks {
-		widens := b.reading == asInt64 && (best == asPoint || best == asComma)
+		widens := b.reading == asInt64 && best != asText && readings[best].typ.IsFloat()
 		if b.reading != best && b.reading != asNothing && !widens {
 			c.blocks = nil
 			return true

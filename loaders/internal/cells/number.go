@@ -8,8 +8,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
-
-	"vitrine/engine/data"
 )
 
 func isDigit(b byte) bool { return b-'0' < 10 }
@@ -85,7 +83,7 @@ func readInt128(text string) (cell, bool) {
 		return cell{}, false
 	}
 	low := new(big.Int).And(n, new(big.Int).SetUint64(math.MaxUint64))
-	return data.Int128{Lo: low.Uint64(), Hi: n.Rsh(n, 64).Int64()}, true
+	return cell{Lo: low.Uint64(), Hi: uint64(n.Rsh(n, 64).Int64())}, true
 }
 
 // floatReader reads numbers that have one mark before their fraction and may have the other between thousands.

@@ -78,12 +78,22 @@ func quickDate(text string) (days int64, ok bool) {
 	return year*365 + year/4 - year/100 + year/400 + (153*(month-3)+2)/5 + day - epoch, true
 }
 
-// quickStamp reads 2006-01-02 15:04:05, also with a T.
-func quickStamp(text string) (seconds int64, ok bool) {
-	if len(text) != stampLength || text[10] != ' ' && text[10] != 'T' || text[13] != ':' || text[16] != ':' {
+// quickStamp reads 2006-01-02 15:04:05.999999, also with a T, a shorter fraction or none, and a mark of UTC.
+func quickStamp(text string) (micros int64, ok bool) {
+	if len(text) < stampLength || text[10] != ' ' && text[10] != 'T' || text[13] != ':' || text[16] != ':' {
 		return 0, false
+	}
+	rest := text[stampLength:]
+	if len(rest) > 1 && rest[0] == '.' && isDigit(rest[1]) {
+		const most = 6
+		at := 1
+		for ; at < len(rest) && at <= most && isDigit(rest[at]); at++ {
+			micros = micros*10 + int64(rest[at]-'0')
+		}
+		micros, rest = micros*int64(powersOfTen[most+1-at]), rest[at:]
 	}
 	days, ok := quickDate(text)
 	hour, minute, second := pair(text, 11), pair(text, 14), pair(text, 17)
-	return days*secondsPerDay + hour*3600 + minute*60 + second, ok && hour < 24 && minute < 60 && second < 60
+	return (days*secondsPerDay+hour*3600+minute*60+second)*1e6 + micros,
+		ok && hour < 24 && minute < 60 && second < 60 && (rest == "" || rest == "Z" || rest == " UTC" || rest == "+00:00")
 }

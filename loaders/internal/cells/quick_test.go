@@ -5,9 +5,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
+
+var utc = strings.NewReplacer("Z", "", " UTC", "", "+00:00", "")
 
 func checkQuickForms(t *testing.T, text string) {
 	if got, ok := quickFloat(text, '.'); ok {
@@ -16,7 +19,7 @@ func checkQuickForms(t *testing.T, text string) {
 		}
 	}
 	if got, ok := quickStamp(text); ok {
-		if want, err := time.Parse(time.DateTime, text[:10]+" "+text[11:]); err != nil || want.Unix() != got {
+		if want, err := time.Parse(time.DateTime, text[:10]+" "+utc.Replace(text[11:])); err != nil || want.UnixMicro() != got {
 			t.Fatalf("%q gives %v, not %v, %v", text, got, want, err)
 		}
 	}
@@ -29,7 +32,7 @@ func TestQuickFormsAgreeWithTheStandardLibrary(t *testing.T) {
 		point := 1 + random.IntN(len(digits))
 		checkQuickForms(t, digits[:point]+"."+digits[point:])
 		checkQuickForms(t, fmt.Sprintf("-%d.%d", 1<<52+random.Uint64N(1<<53), 5*random.IntN(2))) // halfway between two floats
-		stamp := time.Unix(random.Int64N(315e9)-62e9, 0).UTC().Format(time.DateTime)
+		stamp := time.UnixMicro(random.Int64N(315e15) - 62e15).UTC().Format(time.DateTime + []string{"", ".9Z", ".999 MST", ".999999-07:00"}[random.IntN(4)])
 		if _, ok := quickStamp(stamp); !ok && stamp[5:10] != "02-29" {
 			t.Fatalf("%q is turned down", stamp)
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // cell holds a value's bytes, low ones first.
-type cell = data.Int128
+type cell struct{ Lo, Hi, Third uint64 }
 
 // reading is one way to understand every cell of a column.
 type reading struct {
@@ -31,8 +31,11 @@ const (
 // Places in readings.
 const (
 	asInt64   = 0
-	asPoint   = 3
-	asComma   = 4
+	asLiteral = 3
+	asPoint   = 4
+	asComma   = 5
+	asPair    = 6
+	asTriple  = 7
 	asNothing = -1 // the cells are all empty
 	asText    = 31
 )
@@ -43,8 +46,11 @@ var readings = slices.Concat(
 		asInt64: {typ: data.ColumnType{Base: data.ColInt64}, read: readInt64},
 		{typ: data.ColumnType{Base: data.ColUint64}, read: readUint64},
 		{typ: data.ColumnType{Base: data.ColInt128}, read: readInt128},
-		asPoint: {data.ColumnType{Base: data.ColFloat64}, floatReader('.', ','), optionDecimal, "."},
-		asComma: {data.ColumnType{Base: data.ColFloat64}, floatReader(',', '.'), optionDecimal, ","},
+		asLiteral: {typ: data.ColumnType{Base: data.ColFloat64}, read: readLiteral},
+		asPoint:   {data.ColumnType{Base: data.ColFloat64}, floatReader('.', ','), optionDecimal, "."},
+		asComma:   {data.ColumnType{Base: data.ColFloat64}, floatReader(',', '.'), optionDecimal, ","},
+		asPair:    {typ: data.ColumnType{Base: data.ColFloat64, Dims: 2}, read: vectorReader(2)},
+		asTriple:  {typ: data.ColumnType{Base: data.ColFloat64, Dims: 3}, read: vectorReader(3)},
 		{typ: data.ColumnType{Base: data.ColBool}, read: readBool},
 		{typ: data.ColumnType{Base: data.ColTime, Scale: 6}, read: readClock},
 	},
@@ -96,17 +102,22 @@ func allowed(opts loaders.Options) (set, error) {
 			possible |= 1 << place
 		}
 	}
-	return possible, nil
+	return possible &^ literalReadings, nil
 }
 
 // IsMissing reports whether text stands for no value when it is among numbers or dates.
 func IsMissing(text string) bool {
 	switch text {
-	case "", "NA", "na", "N/A", "n/a", "n.a.", "NULL", "null", "Null", "None", "<NA>", "NaT", "NaN", "nan", `\N`, "-", "--", "–", "—", ".", "?",
+	case "", Empty, "NA", "na", "N/A", "n/a", "n.a.", "NULL", "null", "Null", "None", "<NA>", "NaT", "NaN", "nan", `\N`, "-", "--", "–", "—", ".", "?",
 		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!":
 		return true
 	}
 	return false
+}
+
+// isNeutral reports whether text suits numbers and dates alike.
+func isNeutral(text string) bool {
+	return IsMissing(text) || strings.EqualFold(strings.TrimPrefix(text, "-"), "infinity")
 }
 
 // Class is a rough type.
@@ -126,15 +137,15 @@ const longestValue = 48
 
 // Classify tells what one cell looks like.
 func Classify(text string) Class {
-	if IsMissing(text) || strings.EqualFold(strings.TrimPrefix(text, "-"), "infinity") { // it suits numbers and dates alike
+	if isNeutral(text) {
 		return Missing
 	}
 	if len(text) > longestValue {
 		return Word
 	}
 	text, _ = cutUnit(text)
-	for _, r := range readings {
-		if _, ok := r.read(text); ok {
+	for place, r := range readings {
+		if _, ok := r.read(text); ok && literalReadings>>place&1 == 0 {
 			switch {
 			case r.typ.IsNumber():
 				return Number

@@ -195,8 +195,8 @@ func dateReader(order dateOrder) func(string) (cell, bool) {
 func stampReader(order dateOrder, tick time.Duration) func(string) (cell, bool) {
 	perDay, mostDays := int64(24*time.Hour/tick), int64(1<<63-1)/int64(24*time.Hour/tick)-2
 	return func(text string) (cell, bool) {
-		if seconds, ok := quickStamp(text); ok && tick == time.Microsecond {
-			return cell{Lo: uint64(seconds * 1e6)}, true
+		if micros, ok := quickStamp(text); ok && tick == time.Microsecond {
+			return cell{Lo: uint64(micros)}, true
 		}
 		s := scanner{text: text}
 		days := s.date(order)

@@ -62,6 +62,9 @@ func Finish(ctx context.Context, format string, rows int, builders []*Builder) (
 	return table, nil
 }
 
+// ErrRewritten says that two looks at a file disagree.
+var ErrRewritten = errors.New("it changed while it was read; open it again")
+
 // CheckFits refuses rows that the memory has no room for, before anything is allocated.
 func CheckFits(rows int64, rowSize int) error {
 	if rows < 0 {

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"vitrine/loaders"
+	"vitrine/loaders/internal/content"
 )
 
 func scanAll(path string, opts loaders.Options) ([][]string, error) {
@@ -49,10 +50,10 @@ func scanAll(path string, opts loaders.Options) ([][]string, error) {
 }
 
 func TestBlocksOfAnySizeHoldWhatWasWritten(t *testing.T) {
-	defer func(size int) { blockBytes = size }(blockBytes)
+	defer func(size int) { content.BlockBytes = size }(content.BlockBytes)
 	path := filepath.Join(t.TempDir(), "t.csv")
 	rapid.Check(t, func(t *rapid.T) {
-		blockBytes = rapid.IntRange(1, 600).Draw(t, "block")
+		content.BlockBytes = rapid.IntRange(1, 600).Draw(t, "block")
 		field := rapid.StringMatching(`[a"é,]([ab",;\t\n ]{0,20}[c"])?`)
 		records := rapid.SliceOfN(rapid.SliceOfN(field, 3, 3), 1, 60).Draw(t, "records")
 		var text bytes.Buffer

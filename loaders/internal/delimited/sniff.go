@@ -2,11 +2,12 @@ package delimited
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"vitrine/loaders"
 	"vitrine/loaders/internal/cells"
@@ -21,20 +22,14 @@ type File struct {
 	Sample [][]string
 
 	dialect
-	src     *loaders.Source
-	opts    loaders.Options
-	header  []string // as it may come again, where files were joined
-	skip    int      // records before the first row
-	western atomic.Bool
+	text   content.Records
+	opts   loaders.Options
+	header []string // as it may come again, where files were joined
+	skip   int      // records before the first row
 }
 
 // Notes tell the user what Scan had to assume.
-func (f *File) Notes() []string {
-	if !f.western.Load() {
-		return nil
-	}
-	return []string{"The text is not UTF-8, and is read as Windows-1252. If its letters look wrong, set the encoding."}
-}
+func (f *File) Notes() []string { return f.text.Notes() }
 
 // Delimiter returns what separates the fields.
 func (f *File) Delimiter() byte { return f.delimiter }
@@ -62,7 +57,8 @@ func Sniff(src *loaders.Source, opts loaders.Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &File{src: src, opts: opts}
+	file := &File{opts: opts}
+	file.text.Open = func(ctx context.Context) (io.ReadCloser, error) { return content.OpenText(ctx, src, opts.Encoding) }
 	candidates := []byte("\t;,| ")
 	if content.Extension(src.Path) == ".csv" && !strings.Contains(text, "  ") {
 		candidates = candidates[:4]
@@ -113,12 +109,12 @@ func readSample(src *loaders.Source, opts loaders.Options) (string, error) {
 			return "", content.Unreadable(err)
 		}
 		if int64(len(head)) == size {
-			lines := countLines(string(head))
-			if lines < 8+skipped(opts) && size < longestRecord && !bytes.Contains(head, []byte{0, 0}) {
+			lines := content.CountLines(string(head))
+			if lines < 8+skipped(opts) && size < content.LongestRecord && !bytes.Contains(head, []byte{0, 0}) {
 				continue
 			}
-			if head = head[:bytes.LastIndexAny(head, "\r\n")+1]; len(head) == 0 && size >= longestRecord {
-				return "", fmt.Errorf("its first line is longer than %d MB, which is the limit", longestRecord>>20)
+			if head = head[:bytes.LastIndexAny(head, "\r\n")+1]; len(head) == 0 && size >= content.LongestRecord {
+				return "", fmt.Errorf("its first line is longer than %d MB, which is the limit", content.LongestRecord>>20)
 			}
 		}
 		if controls(head) > len(head)/32+4 {
@@ -176,7 +172,7 @@ func (d dialect) sample(text string, opts loaders.Options) []record {
 			records = append(records, record{slices.Clone(s.fields), line, index, filled, gap})
 		}
 		gap = s.blank
-		line += countLines(text[s.start:s.at])
+		line += content.CountLines(text[s.start:s.at])
 	}
 	return records
 }

@@ -217,13 +217,6 @@ func (d dialect) wholeRecords(text string) int {
 	return strings.LastIndexAny(text[:end], "\r\n") + 1
 }
 
-func countLines(text string) int {
-	if lines := strings.Count(text, "\n"); lines > 0 {
-		return lines
-	}
-	return strings.Count(text, "\r")
-}
-
 func parseDelimiter(name string) (byte, error) {
 	switch strings.ToLower(name) {
 	case "tab", `\t`:
