@@ -59,7 +59,8 @@ func gatherBrick(comm *mpi.Comm, blocks []block, bricks *bricking, typ data.Samp
 		}
 	}
 
-	rounds := (slices.Max(mpi.Allgather(comm, max(sent, taken)))*size + roundBytes - 1) / roundBytes
+	most := min(roundBytes, 1<<30/slices.Max(comm.Nodes())) // a delegate counts for all the ranks of its node
+	rounds := (slices.Max(mpi.Allgather(comm, max(sent, taken)))*size + most - 1) / most
 	var out, in []byte
 	for round := range rounds {
 		// Each round moves the same fraction of every transfer's rows.

@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
 	"unsafe"
 )
@@ -17,7 +18,9 @@ func Consecutive(counts []int32) (parts Parts, total int) {
 	parts = Parts{First: make([]int32, len(counts)), Count: counts}
 	for rank, count := range counts {
 		parts.First[rank] = int32(total)
-		total += int(count)
+		if total += int(count); count < 0 || total > math.MaxInt32 { // MPI would read and write wherever they had wrapped to
+			panic("mpi: one exchange holds more than 2³¹ values; use more nodes, or raise " + DelegatesVariable)
+		}
 	}
 	return parts, total
 }

@@ -2,8 +2,10 @@ package gadget
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"vitrine/engine/data"
 	"vitrine/loaders/internal/records"
@@ -27,15 +29,15 @@ func (p part) read(ctx context.Context, all []data.Particle, ids []uint64) error
 		}
 	}
 	for _, b := range []block{
-		{"header", 1, headerSize / 4, func(int, records.Floats, []byte) {}},
-		{"positions", len(all), 3, func(i int, f records.Floats, raw []byte) { all[i].Position = f.Three(raw) }},
-		{"velocities", len(all), 3, func(i int, f records.Floats, raw []byte) { all[i].Velocity = f.Three(raw) }},
-		{"IDs", len(all), 1, func(i int, f records.Floats, raw []byte) {
+		{"header", "HEAD", 1, headerSize / 4, func(int, records.Floats, []byte) {}},
+		{"positions", "POS ", len(all), 3, func(i int, f records.Floats, raw []byte) { all[i].Position = f.Three(raw) }},
+		{"velocities", "VEL ", len(all), 3, func(i int, f records.Floats, raw []byte) { all[i].Velocity = f.Three(raw) }},
+		{"IDs", "ID  ", len(all), 1, func(i int, f records.Floats, raw []byte) {
 			if ids[i] = uint64(p.order.Uint32(raw)); f.Width == 8 {
 				ids[i] = p.order.Uint64(raw)
 			}
 		}},
-		{"masses", len(ownMass), 1, func(i int, f records.Floats, raw []byte) { all[ownMass[i]].Mass = f.One(raw) }},
+		{"masses", "MASS", len(ownMass), 1, func(i int, f records.Floats, raw []byte) { all[ownMass[i]].Mass = f.One(raw) }},
 	} {
 		if b.count == 0 {
 			continue
@@ -49,18 +51,36 @@ func (p part) read(ctx context.Context, all []data.Particle, ids []uint64) error
 
 // block is a Fortran record of count items, each so many numbers. Its length tells whether they have 4 or 8 bytes.
 type block struct {
-	name           string
+	name, label    string
 	count, numbers int
 	visit          func(index int, f records.Floats, raw []byte)
 }
 
-func (p part) readBlock(r io.Reader, b block) error {
-	var before, after uint32
-	lead := 4
+// find reads up to a block's content, and returns its length. Format 2 may have blocks of other names in between.
+func (p part) find(r io.Reader, b block) (length uint32, err error) {
+	lead, wanted := 4, true
 	if p.labelled {
 		lead += labelSize
 	}
-	if err := records.Read(r, 1, lead, func(_ int, raw []byte) { before = p.order.Uint32(raw[lead-4:]) }); err != nil {
+	for {
+		err := records.Read(r, 1, lead, func(_ int, raw []byte) {
+			length, wanted = p.order.Uint32(raw[lead-4:]), !p.labelled || strings.Trim(string(raw[4:8]), " \x00") == strings.TrimSpace(b.label)
+		})
+		if err == nil && !wanted {
+			_, err = io.CopyN(io.Discard, r, int64(length)+4)
+		}
+		if errors.Is(err, records.ErrCutShort) || errors.Is(err, io.EOF) {
+			return 0, fmt.Errorf("it has no block of %s: %w", b.name, records.ErrCutShort)
+		} else if err != nil || wanted {
+			return length, err
+		}
+	}
+}
+
+func (p part) readBlock(r io.Reader, b block) error {
+	var after uint32
+	before, err := p.find(r, b)
+	if err != nil {
 		return err
 	}
 	for _, width := range []int{4, 8} {

@@ -270,6 +270,14 @@ func TestWorldsAreNamedOrLeftOpen(t *testing.T) {
 	}
 }
 
+func TestANIfTIWithoutVoxelSizesSaysSo(t *testing.T) {
+	head := padded(padded(packed(binary.LittleEndian, int32(348)), 40)+packed(binary.LittleEndian, []int16{3, 4, 3, 2}), 70) + "\x04"
+	file := padded(padded(head, 344)+"n+1", 352) + packed(binary.LittleEndian, ramp)
+	if v := gridtest.Open(t, loaders.Options{}, save(t, map[string]string{"a.nii": file})); !v.Unspaced || v.At(0, 3, 2, 1) != 18 {
+		t.Errorf("got %+v", v)
+	}
+}
+
 func TestZarrAxesGoByTheirNames(t *testing.T) {
 	files := writings()["zarr 2"]
 	files[".zattrs"] = strings.Replace(files[".zattrs"], `"z", "y", "x"`, `"x", "y", "z"`, 1)

@@ -127,6 +127,9 @@ func gadgetFile(order binary.ByteOrder, all []data.Particle, files int32, double
 	block("POS ", positions)
 	block("VEL ", velocities)
 	block("ID  ", ids)
+	if labelled {
+		block("POT ", pack(order, make([]float32, 2))) // as long as the masses
+	}
 	block("MASS", masses)
 	return raw
 }
