@@ -149,7 +149,7 @@ func (s *stack) readContiguous(ctx context.Context, src *loaders.Source, order p
 		return nil, err
 	}
 	layout.Dims[2], layout.Frames, layout.BigEndian = order.lengths['Z'], order.lengths['C']*order.lengths['T'], bigEndian
-	inOrder := strings.Contains("ZCT ZT", order.order)
+	inOrder := slices.Contains([]string{"", "Z", "C", "T", "ZC", "ZT", "CT", "ZCT"}, order.order)
 	if !inOrder {
 		ctx = loaders.WithBrick(ctx, nil)
 	}

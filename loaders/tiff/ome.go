@@ -44,7 +44,7 @@ type tiffData struct {
 
 // parseOME returns no images for a description of another kind. That of a set of files may only name the one that holds it.
 func parseOME(path, description string) (o ome, err error) {
-	if !strings.Contains(description, "OME") || xml.Unmarshal([]byte(description), &o) != nil {
+	if isOME := strings.Contains(description, "OME") && xml.Unmarshal([]byte(description), &o) == nil; !isOME {
 		return ome{}, nil
 	}
 	own, name := o.UUID, o.BinaryOnly.MetadataFile

@@ -112,6 +112,9 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 	if err != nil {
 		return nil, err
 	}
+	if len(ome.Images) == 0 && strings.Contains(description, "<OME") {
+		s.notes = append(s.notes, "Its OME description cannot be read, so all its pages are taken as slices.")
+	}
 	order, truncated := s.shape.described(description)
 	contiguous, start, bigEndian := truncated && h.isLast(), h.firstSampleAt(), h.isBigEndian()
 	if len(ome.Images) > 0 {

@@ -234,6 +234,9 @@ func TestChannelsAreNotSlices(t *testing.T) {
 			t.Errorf("%s: %v with %d channels", name, v.Dims, v.Channels)
 		}
 	}
+	if v := gridtest.Open(t, loaders.Options{}, save(t, map[string]string{"a.tif": tiffOf("<OME><Image", ramp)})); len(v.Notes) != 1 {
+		t.Errorf("of a broken description, the notes are %q", v.Notes)
+	}
 	folder := save(t, map[string]string{"z1_c1.tif": tiffOf("", ramp[:12]), "z2_c1.tif": tiffOf("", ramp[:12]), "z1_c2.tif": tiffOf("", ramp[:12]), "z2_c2.tif": tiffOf("", ramp[:12])})
 	if lists := loaders.Split(loaders.Options{}, folder); len(lists) != 2 || !strings.HasSuffix(lists[0][1], "z2_c1.tif") {
 		t.Errorf("two channels of two slices were split into %q", lists)
