@@ -14,53 +14,78 @@ import (
 	"vitrine/internal/parallel"
 )
 
+const scan = "/usr/share/mricron/templates/ch2better.nii.gz"
+
 // BenchmarkDrag times a move of the mouse until the whole window is drawn with the new 3D picture in it.
 func BenchmarkDrag(b *testing.B) {
-	for name, path := range map[string]string{"head": "example:head", "scan": "/usr/share/mricron/templates/ch2better.nii.gz"} {
+	for name, path := range map[string]string{"head": "example:head", "scan": scan} {
 		for _, control := range []string{"Level", "3D viewport", "Volume rendering", "Maximum intensity"} {
 			b.Run(name+"/"+control, func(b *testing.B) {
-				if _, err := os.Stat(path); err != nil && name == "scan" {
-					b.Skip(err)
+				u, dragged := startOn(b, path), "3D viewport"
+				if control == "Level" {
+					dragged = control
+				} else if control != dragged {
+					u.Click("Rendering", control)
 				}
-				u := apptest.Start(b, path)
-				if control == "Level" || control == "3D viewport" {
-					benchmarkDrag(b, u, control)
-					return
-				}
-				u.Click("Rendering", control)
-				benchmarkDrag(b, u, "3D viewport")
+				timeDrag(b, u, u.At(dragged, 0.4, 0.5), 5, "3D viewport")
 			})
 		}
 	}
 }
 
-func benchmarkDrag(b *testing.B, u *apptest.User, control string) {
-	view, start := u.Find("3D viewport"), u.At(control, 0.4, 0.5)
+// BenchmarkLinkedDrag is BenchmarkDrag for a view that follows a control in another panel.
+func BenchmarkLinkedDrag(b *testing.B) {
+	for _, c := range []struct {
+		name, path, layout, control, view string
+		start                             float64
+	}{
+		{"orbit", "example:connectome", "", "points viewport", "points viewport", 0.1},
+		{"brush", "example:connectome", "", "Heatmap cells", "points viewport", 0.1},
+		{"filter", "example:connectome", "", "pre.position x", "points viewport", 0.1},
+		{"voxels", "example:head", "Volume: with a query", "Heatmap cells", "slice-axial viewport", 0.1},
+		{"scan", scan, "Volume: with a query", "Heatmap cells", "slice-axial viewport", 0.5}, // its lower bins are empty
+		{"events", "example:canvas", "Events: with a query", "Heatmap cells", "replay viewport", 0.1},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			u := startOn(b, c.path)
+			if c.layout != "" {
+				u.Click("Panels", c.layout)
+			}
+			timeDrag(b, u, u.At(c.control, c.start, 0.5), 28, c.view)
+		})
+	}
+}
+
+func startOn(b *testing.B, path string) *apptest.User {
+	if _, err := os.Stat(path); err != nil && path == scan {
+		b.Skip(err)
+	}
+	return apptest.Start(b, path)
+}
+
+// timeDrag moves the mouse in steps of so many pixels, and back to the first after about 100.
+func timeDrag(b *testing.B, u *apptest.User, start image.Point, step int, view string) {
+	place := u.Find(view)
 	texture := func() uint32 {
 		pictures := u.Screen.Frame().Pictures
-		return pictures[slices.IndexFunc(pictures, func(p host.Picture) bool { return p.Place == view })].Texture
+		return pictures[slices.IndexFunc(pictures, func(p host.Picture) bool { return p.Place == place })].Texture
 	}
 	u.Screen.Move(start, 0)
 	u.Screen.Button(pointer.ButtonPrimary, true, 0)
-	before := texture()
-	timeMoves(b, u, start, func() {
+	timeFrames(b, u, func(n int) {
+		before := texture()
+		u.Screen.Move(start.Add(image.Pt(step+n%(100/step)*step, 0)), 0)
 		u.WaitUntil("the picture is new", func() bool { return texture() != before })
-		before = texture()
 	})
 }
 
-func timeMoves(b *testing.B, u *apptest.User, start image.Point, wait func()) {
-	timeMovesBy(b, u, start, 5, wait)
-}
-
-// timeMovesBy moves the mouse in steps of so many pixels, and back to the first after about 100.
-func timeMovesBy(b *testing.B, u *apptest.User, start image.Point, step int, wait func()) {
+// timeFrames times a change, and the drawing of the window after it.
+func timeFrames(b *testing.B, u *apptest.User, change func(n int)) {
 	var times []time.Duration
 	busy := parallel.ProcessorTime()
 	for b.Loop() {
 		began := time.Now()
-		u.Screen.Move(start.Add(image.Pt(step+len(times)%(100/step)*step, 0)), 0)
-		wait()
+		change(len(times))
 		u.Look("drag")
 		times = append(times, time.Since(began))
 	}
@@ -79,6 +104,15 @@ func BenchmarkLayout(b *testing.B) {
 			for b.Loop() {
 				_ = u.Screen.RunUntil(b.Context(), func() bool { return true })
 			}
+		})
+	}
+}
+
+// BenchmarkDraw times drawing one frame of the whole window, as it is laid out.
+func BenchmarkDraw(b *testing.B) {
+	for _, example := range []string{"head", "connectome", "canvas"} {
+		b.Run(example, func(b *testing.B) {
+			timeFrames(b, apptest.Start(b, "example:"+example), func(int) {})
 		})
 	}
 }

@@ -45,10 +45,13 @@ func (s *Scope) End() {
 
 // Release runs release on the engine's thread, after the jobs that are queued now.
 func (s *Scope) Release(release func()) {
-	s.GPU().Submit(context.Background(), engine.Job{
-		Run:  func(context.Context, *engine.Device) error { release(); return nil },
-		Done: func(error) { s.Post(func() {}) }, // the status bar shows the memory in use
-	})
+	s.GPU().Submit(context.Background(), engine.Job{Run: func(_ context.Context, dev *engine.Device) error {
+		before := dev.Usage()
+		if release(); dev.Usage() != before {
+			s.Post(func() {}) // the status bar shows the memory in use
+		}
+		return nil
+	}})
 }
 
 // Keep returns the scope's one value of type T, and calls create the first time.

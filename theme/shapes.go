@@ -18,7 +18,16 @@ func Fill(gtx layout.Context, r image.Rectangle, c color.NRGBA) {
 
 // Round paints a rectangle with rounded corners.
 func Round(gtx layout.Context, r image.Rectangle, radius unit.Dp, c color.NRGBA) {
-	paint.FillShape(gtx.Ops, c, clip.UniformRRect(r, min(gtx.Dp(radius), r.Dx()/2, r.Dy()/2)).Op(gtx.Ops))
+	reach := min(gtx.Dp(radius), r.Dx()/2, r.Dy()/2)
+	// Without a GPU, a pixel of a path costs several of a rectangle, so a large shape has paths only for its ends.
+	const large = 3000
+	if r.Dx()*(r.Dy()-2*reach) < large {
+		paint.FillShape(gtx.Ops, c, clip.UniformRRect(r, reach).Op(gtx.Ops))
+		return
+	}
+	paint.FillShape(gtx.Ops, c, clip.RRect{Rect: CutTop(&r, reach), NW: reach, NE: reach}.Op(gtx.Ops))
+	paint.FillShape(gtx.Ops, c, clip.RRect{Rect: CutBottom(&r, reach), SW: reach, SE: reach}.Op(gtx.Ops))
+	Fill(gtx, r, c)
 }
 
 // Outline paints the inner edge of a rectangle.

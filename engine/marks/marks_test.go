@@ -54,11 +54,14 @@ func TestPointsAndLinesLieWhereTheCameraProjectsThem(t *testing.T) {
 	behind := camera.Eye().Mul(2)
 	points := table(coordinates("points", []float32{-4, 1, 2}, []float32{nan, 0, 0}, []float32{float32(behind[0]), float32(behind[1]), float32(behind[2])})...)
 	lines := table(coordinates("lines", []float32{1, 0, -2, 5, 0, 3}, []float32{0, 0, 0, nan, 0, 0})...)
-	var scratch *engine.Buffer
-	defer func() { scratch.Release() }()
-	scene := marks.Scene{Rows: points, Lit: lines, Camera: camera, Ground: black, Ink: blue, From: red, To: red, Height: 100}
-	if err := marks.Draw(t.Context(), dev, target, scene, &scratch); err != nil {
-		t.Fatal(err)
+	var canvas marks.Canvas
+	defer canvas.Release()
+	scene := marks.Scene{Rows: points, Camera: camera, Ground: black, Ink: blue, From: red, To: red, Size: image.Pt(200, 100)}
+	// The second picture keeps the rows of the first, and nothing of what that lit.
+	for _, scene.Lit = range []*query.Table{table(coordinates("before", []float32{-5, 0, -3, 0, 0, 3})...), lines} {
+		if err := canvas.Draw(t.Context(), dev, target, scene); err != nil {
+			t.Fatal(err)
+		}
 	}
 	project := func(world ...float64) mgl64.Vec2 {
 		x, y, _ := camera.Project(mgl64.Vec3(world), 2)

@@ -15,9 +15,6 @@ import (
 
 // Mask has a bit for each cell of a grid: a voxel of a volume, or a pixel of a canvas.
 type Mask struct {
-	// Rows counts the rows that set a bit.
-	Rows int
-
 	dev  *engine.Device
 	dims [3]int
 	bits *engine.Buffer
@@ -25,7 +22,7 @@ type Mask struct {
 
 // NewMask sets the cells that a table's first column numbers, x fastest. That must be an INTEGER without nulls.
 func NewMask(ctx context.Context, dev *engine.Device, cells *query.Table, dims [3]int) (_ *Mask, err error) {
-	m, count := &Mask{Rows: cells.Rows, dev: dev, dims: dims}, dims[0]*dims[1]*dims[2]
+	m, count := &Mask{dev: dev, dims: dims}, dims[0]*dims[1]*dims[2]
 	if count > query.MaxRows {
 		return nil, fmt.Errorf("%d cells are past the limit of %d", count, query.MaxRows)
 	}

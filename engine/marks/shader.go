@@ -63,7 +63,7 @@ func overPixels(ctx context.Context, dev *engine.Device, name string, target *en
 		return err
 	}
 	s.pace.Least = 4 * tile
-	args["target"], args["size"] = target.Color, [2]int{target.Width, target.Height}
+	args["target"] = target.Color
 	return dev.InPieces(ctx, &s.pace, target.Height, func(first, count int) error {
 		args["firstRow"], args["endRow"] = first, first+count
 		return s.Dispatch(engine.Groups(target.Width, tile), engine.Groups(count, tile), 1, args)

@@ -1,8 +1,10 @@
 package marks
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"image"
 	"image/color"
 	"math"
 
@@ -19,41 +21,81 @@ type Scene struct {
 	Rows, Landmarks, Lit  *query.Table
 	Camera                view.Camera
 	Ground, Ink, From, To color.NRGBA
-	// Height, in dp, is that at which the picture will be seen, for the size of the points.
-	Height float64
+	// Size, in dp, is that at which the picture will be seen, for the size of the points.
+	Size image.Point
 	// Most, if above 0, thins each table to about so many lines, or eight times as many points.
 	Most int
 }
 
-// The planes of density.glsl, and the words that come before them.
+// The planes of density.glsl, and the bytes that come before them.
 const (
 	planeRows = iota
 	planeLit
 	planeLitEnds
 	planes
-	tallyWords = 4
+	tallyBytes = 16
 )
+
+// Canvas holds the densities of a picture. It keeps those of the rows, so that a scene in which only the lit ones
+// have changed is quick. The zero value is empty.
+type Canvas struct {
+	densities *engine.Buffer
+	size      image.Point
+	unlit     Scene // that the plane of the rows shows
+}
+
+// Release frees the canvas.
+func (c *Canvas) Release() { c.densities.Release() }
 
 // Draw fills a target with a scene. Rows add up as densities, so their order does not matter, and the exposure
 // follows the mean density, so that a hundred rows and a million both show.
-func Draw(ctx context.Context, dev *engine.Device, target *engine.Target, scene Scene, scratch **engine.Buffer) error {
-	bytes := 4 * (tallyWords + planes*target.Width*target.Height)
+func (c *Canvas) Draw(ctx context.Context, dev *engine.Device, target *engine.Target, scene Scene) error {
+	unlit, size := scene, image.Pt(target.Width, target.Height)
+	if unlit.Lit = nil; scene.Most > 0 && c.unlit.Most == 0 {
+		unlit.Most = 0 // a draft may show all the rows
+	}
+	kept := unlit == c.unlit && (size == c.size || scene.Most > 0 && size.Y < c.size.Y)
+	if !kept {
+		c.size, c.unlit, unlit.Most = size, Scene{}, scene.Most
+	}
+	planeBytes := 4 * c.size.X * c.size.Y
+	bytes := tallyBytes + planes*planeBytes
 	if bytes > dev.Limits.BufferBytes {
 		return errors.New("the picture is too large for this device")
 	}
-	if err := dev.Reserve(scratch, bytes); err != nil {
+	if err := dev.Reserve(&c.densities, bytes); err != nil {
 		return err
 	}
-	density := (*scratch).Slice(0, bytes)
-	if err := density.Fill(0); err != nil {
+	if kept {
+		scene.Rows, scene.Landmarks = nil, nil
+		scene.Most = engine.Groups(scene.Most*size.Y*size.Y, c.size.Y*c.size.Y) // so that a smaller draft is still quicker
+	} else if err := c.densities.Slice(tallyBytes, planeBytes).Fill(0); err != nil {
+		return err
+	}
+	if err := cmp.Or(c.densities.Slice(0, tallyBytes).Fill(0), c.densities.Slice(tallyBytes+planeBytes, bytes-tallyBytes-planeBytes).Fill(0)); err != nil {
 		return err
 	}
 	right, up, toward := scene.Camera.Basis()
 	args := engine.Args{
-		"Density": density, "size": [2]int{target.Width, target.Height}, "centre": scene.Camera.Target, "reach": scene.Camera.Distance,
-		"right": right, "up": up, "toward": toward, "focus": float64(target.Height) / 2 / view.Lens,
+		"Density": c.densities.Slice(0, bytes), "size": [2]int{c.size.X, c.size.Y}, "centre": scene.Camera.Target, "reach": scene.Camera.Distance,
+		"right": right, "up": up, "toward": toward, "focus": float64(c.size.Y) / 2 / view.Lens,
 		"ground": rgba(scene.Ground), "ink": rgba(scene.Ink), "from": rgba(scene.From), "to": rgba(scene.To), "dimmed": scene.Lit != nil,
 	}
+	if err := c.deposit(ctx, dev, scene, args); err != nil {
+		return err
+	}
+	c.unlit = unlit
+	tally, err := shaderOf(dev, "tally.comp")
+	if err != nil {
+		return err
+	}
+	if err := tally.Dispatch(engine.Groups(c.size.Y, rowGroup), 1, 1, args); err != nil {
+		return err
+	}
+	return overPixels(ctx, dev, "expose.comp", target, args)
+}
+
+func (c *Canvas) deposit(ctx context.Context, dev *engine.Device, scene Scene, args engine.Args) error {
 	for _, layer := range []struct {
 		table *query.Table
 		plane int
@@ -69,19 +111,12 @@ func Draw(ctx context.Context, dev *engine.Device, target *engine.Target, scene 
 			every = max(engine.Groups(layer.table.Rows, most), 1) | 1 // odd, so as not to keep in step with a grid
 		}
 		radius := min(max(60/math.Sqrt(float64(layer.table.Rows+1)), 1), 3.5) // in dp
-		args["plane"], args["radius"] = layer.plane, max(radius*float64(target.Height)/max(scene.Height, 1), 1)
+		args["plane"], args["radius"] = layer.plane, max(radius*float64(c.size.Y)/float64(max(scene.Size.Y, 1)), 1)
 		if err := overRows(ctx, dev, name, layer.table, every, args); err != nil {
 			return err
 		}
 	}
-	tally, err := shaderOf(dev, "tally.comp")
-	if err != nil {
-		return err
-	}
-	if err := tally.Dispatch(engine.Groups(target.Height, rowGroup), 1, 1, args); err != nil {
-		return err
-	}
-	return overPixels(ctx, dev, "expose.comp", target, args)
+	return nil
 }
 
 // Bounds returns the box around a table's points or lines, unless none is finite. Only its corners are read back.

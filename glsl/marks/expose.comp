@@ -12,13 +12,14 @@ float opacity(int plane, float amount, float contrast) {
 }
 
 void paint(ivec2 pixel) {
-    float rows = opacity(ROWS, float(density[placeOf(ROWS, pixel)]), 1.6);
+    ivec2 at = ivec2((vec2(pixel) + 0.5) * vec2(size) / vec2(imageSize(target))); // a draft may be smaller than its densities
+    float rows = opacity(ROWS, float(density[placeOf(ROWS, at)]), 1.6);
     // The densest places go on from the ink, away from the ground.
     vec3 beyond = vec3(step(ground.g, 0.5)), color = mix(ink.rgb, beyond, rows * rows * rows);
     color = mix(ground.rgb, color, dimmed ? 0.3 * rows : rows);
-    float lit = float(density[placeOf(LIT, pixel)]);
+    float lit = float(density[placeOf(LIT, at)]);
     if (lit > 0.0) {
-        float along = float(density[placeOf(LIT_ENDS, pixel)]) / lit;
+        float along = float(density[placeOf(LIT_ENDS, at)]) / lit;
         color = mix(color, mix(from.rgb, to.rgb, smoothstep(0.2, 0.8, along)), opacity(LIT, lit, 0.7));
     }
     imageStore(target, pixel, vec4(color, 1.0));

@@ -95,7 +95,6 @@ func (p *panel) choice() (keys []query.Expr, measure query.Expr) {
 
 func (p *panel) Layout(gtx layout.Context) {
 	space := theme.Bounds(gtx)
-	theme.Fill(gtx, space, p.th.Viewport)
 	if !p.view.Update(gtx, p.env) {
 		return
 	}

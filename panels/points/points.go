@@ -56,7 +56,7 @@ type panel struct {
 	camera               view.Camera
 	screen               orbit.Screen
 	viewport             panels.Viewport[marks.Scene, struct{}]
-	scratch              *engine.Buffer // belongs to the engine's thread
+	canvas               marks.Canvas // belongs to the engine's thread
 
 	area        theme.Area
 	gizmo       orbit.Gizmo
@@ -79,10 +79,10 @@ func newPanel(env *panels.Env) panels.Panel {
 				scene.Most = mostSoftware
 			}
 			// A draft may run within an exact picture, so each has densities of its own.
-			scratch := p.scratch
-			p.scratch = nil
-			defer func() { p.scratch.Release(); p.scratch = scratch }()
-			err := marks.Draw(ctx, dev, target, scene, &scratch)
+			canvas := p.canvas
+			p.canvas = marks.Canvas{}
+			defer func() { p.canvas.Release(); p.canvas = canvas }()
+			err := canvas.Draw(ctx, dev, target, scene)
 			if errors.Is(err, query.ErrReleased) {
 				err = context.Canceled // a newer result has overtaken this picture
 			}
@@ -90,7 +90,7 @@ func newPanel(env *panels.Env) panels.Panel {
 		}
 	}
 	p.viewport.Exact, p.viewport.Draft = painter(0, 0), painter(12_000, 500_000)
-	env.OnEnd(func() { p.scratch.Release() })
+	env.OnEnd(p.canvas.Release)
 	return p
 }
 
@@ -128,7 +128,7 @@ func (p *panel) Layout(gtx layout.Context) {
 	}
 	shown := p.viewport.Layout(gtx, p.env, space, marks.Scene{
 		Rows: rows.Value.table, Landmarks: landmarks.Value.table, Lit: lit.Value.table, Camera: p.camera,
-		Ground: th.Viewport, Ink: th.Accent, From: th.Warning, To: th.Danger, Height: float64(gtx.Metric.PxToDp(space.Dy())),
+		Ground: th.Viewport, Ink: th.Accent, From: th.Warning, To: th.Danger, Size: layout.FPt(space.Size()).Div(gtx.Metric.PxPerDp).Round(),
 	})
 	p.area.Add(gtx, space, pointer.CursorDefault, p.env.ID+" viewport")
 	if shown.Have && !p.env.Bare() {

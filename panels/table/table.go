@@ -79,14 +79,10 @@ const (
 
 func (p *panel) Layout(gtx layout.Context) {
 	space := theme.Bounds(gtx)
-	theme.Fill(gtx, space, p.th.Viewport)
 	if !p.view.Update(gtx, p.env) {
 		return
 	}
-	// Without a GPU, the list of a long table waits for a drag elsewhere to end, which leaves the cores to the pictures.
-	const manyRows = 500_000
-	waits := p.th.Held && p.env.GPU().Info().Software && p.view.Entry.Rows > manyRows
-	status, listing := p.env.CutStatus(gtx, &space), p.view.Listing(waits)
+	status, listing := p.env.CutStatus(gtx, &space), p.view.Listing(p.env)
 	if listing.Err != nil && !listing.Pending && p.view.Now.Sort != "" {
 		p.sortBy("", false) // the query may have lost that column
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -52,6 +53,26 @@ func TestPickedVoxelsLightUpInTheSlices(t *testing.T) {
 	u.Click("Panels", "Volume: standard")
 	if box := litVoxels(u, "ball"); !box.Empty() {
 		t.Errorf("%v stays lit without the query", box)
+	}
+}
+
+func TestADragOnManyVoxelsLightsWhatItsEndDoes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "ball.npy")
+	apptest.WriteBall(t, path, 82)
+	u := apptest.Start(t, path)
+	u.Click("Panels", "Volume: with a query")
+	u.ClickAt(u.At(axial, 0.55, 0.4))
+	u.Screen.Move(u.At("Heatmap cells", 0.6, 0.5), 0)
+	u.Hold(u.At("Heatmap cells", 0.8, 0.5))
+	held := u.Look("ball-held")
+	u.Release()
+	if litVoxels(u, "ball-released").Empty() {
+		t.Error("nothing is lit")
+	}
+	for _, view := range []string{axial, "slice-coronal viewport", "slice-sagittal viewport"} {
+		if changed := apptest.Changed(held, u.Look("ball-released"), u.Find(view)); changed > 0 {
+			t.Errorf("%d pixels of the %s change as the drag ends", changed, view)
+		}
 	}
 }
 

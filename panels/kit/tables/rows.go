@@ -1,16 +1,12 @@
 package tables
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"vitrine/engine"
 	"vitrine/engine/data"
-	"vitrine/engine/marks"
 	"vitrine/engine/query"
-	"vitrine/panels"
 )
 
 // ColumnsOf describes the columns of a table on the host.
@@ -96,46 +92,4 @@ func (v *View) isStored(column string) bool {
 		}
 		return found
 	})
-}
-
-// Lit returns the voxels or the canvas' pixels that the query of a panel's dataset picks, for that panel to light up.
-// It is nil while no panel shows the query, or that picks every row. Call it in every frame.
-func Lit(env *panels.Env) *marks.Mask {
-	v := viewOf(env)
-	if v.panels == 0 || !v.prepare(env) {
-		return nil
-	}
-	cell, dims := v.Entry.grid(v.Query.Source.Label())
-	q := v.Kept(cell.Cast("INTEGER"))
-	if selection := v.Selection(); !selection.IsZero() {
-		q = q.Where(selection.IsTrue())
-	}
-	picks := !q.Filter.IsZero() || !q.Take.IsZero() || slices.ContainsFunc(q.Joins, func(j query.Join) bool { return !j.Left })
-	if !picks || v.Catalog.Named(q.Source.Name) != v.Entry {
-		v.unlit = v.lit
-		return nil
-	}
-	params := v.Params()
-	v.lit = v.mask.OnGPU(v.scope, v.Request(q), func(ctx context.Context, dev *engine.Device) (*marks.Mask, error) {
-		cells, err := v.Catalog.Session(dev).Run(ctx, q, params)
-		if err != nil {
-			return nil, err
-		}
-		defer cells.Release()
-		return marks.NewMask(ctx, dev, cells.Table, dims)
-	}).Value
-	if v.lit == v.unlit { // of a selection that has been cleared since
-		return nil
-	}
-	return v.lit
-}
-
-// grid returns the size of a volume or a canvas, and which of its cells a row is.
-func (e *Entry) grid(label string) (cell query.Expr, dims [3]int) {
-	col := func(name string) query.Expr { return query.Expr{Op: query.OpColumn, Table: label, Name: name} }
-	if e.volume != nil {
-		return col("rowid"), e.volume.Data.Dims
-	}
-	b := e.log.Events.Bounds
-	return col("y").Sub(b.Min.Y).Mul(b.Dx()).Add(col("x").Sub(b.Min.X)), [3]int{b.Dx(), b.Dy(), 1}
 }

@@ -35,7 +35,7 @@ type View struct {
 	selection       query.Expr
 	answer, listing Runner
 	panels          int // that show the query
-	mask            panels.Async[Request, *marks.Mask]
+	mask            panels.Async[lighting, *marks.Mask]
 	lit, unlit      *marks.Mask
 }
 
@@ -170,12 +170,18 @@ func (v *View) Request(q query.Query) Request {
 // Answer runs the query as it is written.
 func (v *View) Answer() Result { return v.Run(v.scope, &v.answer, v.Query) }
 
-// Listing runs the query for the result table. If it is to wait, the last result stands.
-func (v *View) Listing(wait bool) Result {
+// hurried reports whether a drag is on that a pass over all the rows would hold up.
+func (v *View) hurried(env *panels.Env) bool {
+	const manyRows = 500_000
+	return env.Theme.Held && env.GPU().Info().Software && v.Entry.Rows > manyRows
+}
+
+// Listing runs the query for the result table. In a hurry the last result stands, which leaves the cores to the pictures.
+func (v *View) Listing(env *panels.Env) Result {
 	q := v.ListingQuery()
 	if v.Request(q) == v.Request(v.Query) {
 		return v.Answer()
-	} else if last := v.listing.Last(); wait && last.Have {
+	} else if last := v.listing.Last(); v.hurried(env) && last.Have {
 		return last
 	}
 	return v.Run(v.scope, &v.listing, q)
