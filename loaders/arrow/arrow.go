@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
@@ -103,8 +104,17 @@ func (r *reader) readFile(ctx context.Context) (err error) {
 	if r.builders, err = columns.FromArrow(batches.Schema().Fields(), int64(r.rows()), r.opts); err != nil {
 		return err
 	}
+	var turn sync.Mutex
+	decode := func(i int) (arrow.RecordBatch, error) {
+		// Whatever it promises, the library finds dictionaries through one hasher, and would mix up those of two columns.
+		if batches.NumDictionaries() > 0 {
+			turn.Lock()
+			defer turn.Unlock()
+		}
+		return batches.RecordBatchAt(i)
+	}
 	return parallel.Steps(ctx, batches.NumRecords(), func(i int) error {
-		batch, err := batches.RecordBatchAt(i)
+		batch, err := decode(i)
 		if err != nil {
 			return err
 		}

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,7 +23,9 @@ import (
 
 	"vitrine/engine/data"
 	"vitrine/loaders"
+	"vitrine/loaders/internal/gridtest"
 	"vitrine/loaders/internal/tabletest"
+	"vitrine/loaders/parquet"
 	"vitrine/loaders/tables"
 )
 
@@ -135,6 +139,44 @@ func TestArrowFilesAndStreams(t *testing.T) {
 		if got := tabletest.Spell(read(t, save(t, "data", content))); got != "k:text=a|~|a|~ h:float32=1.5|~|1.5|~ t:time=00:00:07|~|00:00:07|~ v:float32[2]=[1, 2]|~|[1, 2]|~" {
 			t.Error(got)
 		}
+	}
+}
+
+func TestManyBatchesKeepTheirDictionariesApart(t *testing.T) {
+	const batches, width = 2000, 8
+	var fields []arrow.Field
+	record := map[string]string{}
+	for i := range width {
+		fields = append(fields, arrow.Field{Name: fmt.Sprint(i), Type: &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String}})
+		record[fmt.Sprint(i)] = fmt.Sprint(i)
+	}
+	text, _ := json.Marshal([]any{record})
+	batch, _, err := array.RecordFromJSON(memory.DefaultAllocator, arrow.NewSchema(fields, nil), bytes.NewReader(text))
+	gridtest.Must(t, err)
+	var file bytes.Buffer
+	writer, _ := ipc.NewFileWriter(&file, ipc.WithSchema(batch.Schema()))
+	for range batches {
+		gridtest.Must(t, writer.Write(batch))
+	}
+	gridtest.Must(t, writer.Close())
+	for _, column := range read(t, save(t, "a.arrow", file.Bytes())).Columns {
+		if column.Len() != batches || len(column.Dict) != 1 || column.Dict[0] != column.Name {
+			t.Errorf("column %s has %d rows of %q", column.Name, column.Len(), column.Dict)
+		}
+	}
+}
+
+func TestLongTextsAreWrittenInSmallGroups(t *testing.T) {
+	texts := slices.Repeat([]string{strings.Repeat("x", 100_000), strings.Repeat("é", 50_000)}, 500)
+	var out bytes.Buffer
+	writer := parquet.NewWriter(&out)
+	gridtest.Must(t, errors.Join(writer.Write(t.Context(), data.NewTable(data.TextColumn("s", texts))), writer.Close()))
+	path := save(t, "a.parquet", out.Bytes())
+	file, err := parquet.Open(t.Context(), &loaders.Source{Path: path})
+	gridtest.Must(t, err)
+	defer file.Close()
+	if back := read(t, path).Columns[0]; file.NumRowGroups() < 3 || len(back.Dict) != 2 || !slices.Equal(back.Texts(0, back.Len()), texts) {
+		t.Errorf("%d groups hold %d rows of %d texts", file.NumRowGroups(), back.Len(), len(back.Dict))
 	}
 }
 

@@ -136,8 +136,8 @@ func (b *Builder) store(cells []byte, values arrow.Array) error {
 // expand converts the dictionary, and copies its entries to the rows.
 func (b *Builder) expand(first int, cells []byte, coded *array.Dictionary) error {
 	entries, size := coded.Dictionary(), b.Column.Type.Size()
-	converted := data.NewColumn("", b.Column.Type, entries.Len()).Data
-	if err := b.store(converted, entries); err != nil {
+	converted, err := b.convertEntries(entries)
+	if err != nil {
 		return err
 	}
 	var nulls []bool
@@ -156,16 +156,30 @@ func (b *Builder) expand(first int, cells []byte, coded *array.Dictionary) error
 	return nil
 }
 
+// convertEntries remembers the latest dictionary, as all batches of a file usually share one.
+func (b *Builder) convertEntries(entries arrow.Array) ([]byte, error) {
+	b.entries.Lock()
+	defer b.entries.Unlock()
+	if b.entries.source != entries.Data() {
+		cells := data.NewColumn("", b.Column.Type, entries.Len()).Data
+		if err := b.store(cells, entries); err != nil {
+			return nil, err
+		}
+		b.entries.source, b.entries.cells = entries.Data(), cells
+	}
+	return b.entries.cells, nil
+}
+
 // convert writes values that are no text to cells.
 func convert(cells []byte, typ data.ColumnType, values arrow.Array) {
 	if values.Len() == 0 {
 		return
 	}
 	switch values := values.(type) {
+	case interface{ Value(int) bool }:
+		fill(data.View[bool](cells), values.Value)
 	case array.ExtensionArray:
 		convert(cells, typ, values.Storage())
-	case *array.Boolean:
-		fill(data.View[bool](cells), values.Value)
 	case *array.Float16:
 		fill(data.View[float32](cells), func(i int) float32 { return values.Value(i).Float32() })
 	case *array.Date64:

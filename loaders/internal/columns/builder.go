@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/apache/arrow-go/v18/arrow"
 	arrowmemory "github.com/apache/arrow-go/v18/arrow/memory"
 
 	"vitrine/engine/data"
@@ -22,6 +23,12 @@ type Builder struct {
 
 	lock     sync.Mutex
 	listType string // set for a list of numbers, which is a vector while all lists are equally long
+
+	entries struct {
+		sync.Mutex
+		source arrow.ArrayData
+		cells  []byte
+	}
 }
 
 // NewBuilder returns a column of zeros.
