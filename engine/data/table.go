@@ -55,6 +55,22 @@ func (t *Table) Names() []string {
 	return names
 }
 
+// RowSize returns about how many bytes a row takes with its texts spelled out, going by a sample. It is at least 1.
+func (t *Table) RowSize() int {
+	const samples = 256
+	size := 1
+	for _, column := range t.Columns {
+		if size += column.Type.Size(); column.Type.Base == ColText && t.Rows > 0 {
+			letters := 0
+			for i := range samples {
+				letters += len(column.Text(i * t.Rows / samples))
+			}
+			size += letters / samples
+		}
+	}
+	return size
+}
+
 // Column returns the column of exactly that name, or nil.
 func (t *Table) Column(name string) *Column {
 	if i := slices.Index(t.Names(), name); i >= 0 {

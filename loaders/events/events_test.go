@@ -69,7 +69,7 @@ func pack(t rapid.TB, dir string, events *data.Events) string {
 
 func TestPartsEqualAStableSortAndSurvivePacking(t *testing.T) {
 	defer func(slice, group int) { sliceStrokes, packedGroupRows = slice, group }(sliceStrokes, packedGroupRows)
-	sliceStrokes, packedGroupRows = 64, 200
+	sliceStrokes, packedGroupRows = 16, 200
 	scratch := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		dir, _ := os.MkdirTemp(scratch, "")

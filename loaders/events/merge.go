@@ -6,22 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"maps"
 	"math"
 	"slices"
 	"sort"
-	"sync"
 
 	"vitrine/engine/data"
 	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
+	"vitrine/internal/progress"
 )
 
 // sliceStrokes is about how many strokes one core merges at a time. It is a variable for tests to lower.
 var sliceStrokes = 1 << 18
 
 // merge cuts time into slices of similar numbers of strokes. Each slice is gathered from the sorted runs in
-// file order, sorted on one core, and written to its place, so the strokes are never held twice.
+// file order, sorted on one core, and written to its place. The runs shrink as the history grows, so the strokes are never held twice.
 func (c *collection) merge(ctx context.Context) (*data.Events, error) {
 	events, runs, err := c.describe()
 	if err != nil {
@@ -37,13 +36,13 @@ func (c *collection) merge(ctx context.Context) (*data.Events, error) {
 	}
 	events.Start = millis(earliest)
 	store, cuts := newStore(events, total), cutTime(runs)
-	err = parallel.Steps(ctx, len(cuts)-1, func(slice int) error {
+	mergeSlice := func(from, to int64) {
 		scratch := scratches.Get().(*[]stroke)
 		defer scratches.Put(scratch)
 		strokes, first := (*scratch)[:0], 0
 		for _, r := range runs {
-			from := r.countBefore(cuts[slice])
-			strokes, first = append(strokes, r.strokes[from:r.countBefore(cuts[slice+1])]...), first+from
+			before := r.countBefore(from)
+			strokes, first = append(strokes, r.strokes[before:r.countBefore(to)]...), first+r.merged+before
 		}
 		*scratch = strokes
 		sortByTime(strokes)
@@ -52,8 +51,17 @@ func (c *collection) merge(ctx context.Context) (*data.Events, error) {
 			x, y := s.point()
 			part.put(millis(s.micros)-events.Start, events.Pixel(image.Pt(x, y)), indexes[uint16(s.paint)])
 		}
-		return nil
-	})
+	}
+	const waves = 8
+	count := len(cuts) - 1
+	for first, size := 0, max(count/waves, 4*parallel.Cores); first < count && err == nil; first += size {
+		end := min(first+size, count)
+		err = parallel.Steps(progress.Span(ctx, float64(first)/float64(count), float64(end)/float64(count)), end-first, func(i int) error {
+			mergeSlice(cuts[first+i], cuts[first+i+1])
+			return nil
+		})
+		parallel.Each(len(runs), func(i int) { runs[i].dropBefore(cuts[end]) })
+	}
 	return store.finish(), err
 }
 
@@ -88,12 +96,18 @@ func (c *collection) describe() (*data.Events, []*run, error) {
 
 func (r *run) countBefore(micros int64) int {
 	switch {
-	case micros <= r.strokes[0].micros:
+	case len(r.strokes) == 0 || micros <= r.strokes[0].micros:
 		return 0
 	case micros > r.strokes[len(r.strokes)-1].micros:
 		return len(r.strokes)
 	}
 	return sort.Search(len(r.strokes), func(i int) bool { return r.strokes[i].micros >= micros })
+}
+
+func (r *run) dropBefore(micros int64) {
+	count := r.countBefore(micros)
+	memory.Discard(r.strokes[:count])
+	r.strokes, r.merged = r.strokes[count:], r.merged+count
 }
 
 // cutTime returns rising times, from before the first stroke to after the last.
@@ -114,51 +128,4 @@ func cutTime(runs []*run) []int64 {
 		cuts = append(cuts, samples[i])
 	}
 	return append(slices.Compact(cuts), math.MaxInt64)
-}
-
-// store fills the strokes of a history from several goroutines.
-type store struct {
-	events *data.Events
-	lock   sync.Mutex
-	firsts map[int64]int // the first stroke known after each multiple of 2³² ms
-}
-
-func newStore(events *data.Events, strokes int) *store {
-	events.Pixels, events.Offsets, events.Colors = memory.Make[uint32](strokes), memory.Make[uint32](strokes), memory.Make[uint16](strokes)
-	return &store{events: events, firsts: map[int64]int{}}
-}
-
-// storePart puts consecutive strokes.
-type storePart struct {
-	*store
-	next  int
-	wraps int64
-}
-
-func (s *store) part(first int) storePart { return storePart{store: s, next: first} }
-
-func (p *storePart) put(sinceStart int64, pixel uint32, color uint16) {
-	if sinceStart>>32 != p.wraps {
-		p.wrap(sinceStart >> 32)
-	}
-	p.events.Offsets[p.next], p.events.Pixels[p.next], p.events.Colors[p.next] = uint32(sinceStart), pixel, color
-	p.next++
-}
-
-func (p *storePart) wrap(wraps int64) {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	if known, ok := p.firsts[wraps]; !ok || p.next < known {
-		p.firsts[wraps] = p.next
-	}
-	p.wraps = wraps
-}
-
-func (s *store) finish() *data.Events {
-	for _, wraps := range slices.Sorted(maps.Keys(s.firsts)) {
-		for int64(len(s.events.Wraps)) < wraps {
-			s.events.Wraps = append(s.events.Wraps, s.firsts[wraps])
-		}
-	}
-	return s.events
 }

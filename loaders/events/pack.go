@@ -70,7 +70,7 @@ func packGroup(ctx context.Context, group file.BufferedRowGroupWriter, events *d
 		2: func(stroke int) int32 { return int32(events.Pixels[stroke] / width) },
 		3: func(stroke int) int32 { return int32(events.Colors[stroke]) },
 	}
-	err := parallel.Steps(quiet(ctx), len(packedColumns), func(place int) error {
+	err := parallel.Steps(progress.Quiet(ctx), len(packedColumns), func(place int) error {
 		column, err := group.Column(place)
 		if err != nil {
 			return err

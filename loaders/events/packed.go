@@ -11,6 +11,7 @@ import (
 
 	"vitrine/engine/data"
 	"vitrine/internal/parallel"
+	"vitrine/internal/progress"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/columns"
 	"vitrine/loaders/parquet"
@@ -61,7 +62,7 @@ func loadPacked(ctx context.Context, sources []*loaders.Source, _ loaders.Option
 	if err != nil {
 		return nil, err
 	}
-	starts := groupStarts(file)
+	starts := file.Starts(0, file.NumRowGroups())
 	total := starts[len(starts)-1]
 	if total <= 0 || total > data.MostStrokes || !slices.Equal(file.Names(), packedColumns) {
 		return nil, errAltered
@@ -72,7 +73,7 @@ func loadPacked(ctx context.Context, sources []*loaders.Source, _ loaders.Option
 	const collectEvery = 32
 	store, spans := newStore(events, total), make([][]int64, file.NumRowGroups())
 	err = parallel.Steps(ctx, len(spans), func(group int) error {
-		table, err := file.ReadGroups(quiet(ctx), group, 1)
+		table, err := file.ReadGroups(progress.Quiet(ctx), group, 1)
 		if err == nil && table.Rows > 0 {
 			spans[group], err = unpack(table, store.part(starts[group]))
 		}

@@ -37,6 +37,7 @@ type collection struct {
 type run struct {
 	part, number int
 	strokes      []stroke
+	merged       int // strokes that were before those
 	bounds       image.Rectangle
 	source       data.EventSource
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
@@ -26,9 +27,9 @@ func (c *collection) readParquet(ctx context.Context, part int, src *loaders.Sou
 	if err != nil || file.NumRows() == 0 {
 		return err
 	}
-	starts := groupStarts(file)
+	starts := file.Starts(0, file.NumRowGroups())
 	readGroup := func(group int) (*data.Table, error) {
-		return file.ReadGroups(quiet(ctx), group, 1, r.places()...)
+		return file.ReadGroups(progress.Quiet(ctx), group, 1, r.places()...)
 	}
 	// The group that holds the middle row tells what the times mean.
 	middle, _ := slices.BinarySearch(starts, starts[len(starts)-1]/2+1)
@@ -45,18 +46,9 @@ func (c *collection) readParquet(ctx context.Context, part int, src *loaders.Sou
 		if err != nil {
 			return err
 		}
-		return c.addRows(quiet(ctx), rowSource{src, part, starts[group]}, table.Columns, times)
+		defer memory.Dropped(table.Rows * table.RowSize())
+		return c.addRows(progress.Quiet(ctx), rowSource{src, part, starts[group]}, table.Columns, times)
 	})
-}
-
-func quiet(ctx context.Context) context.Context { return progress.With(ctx, func(float64) {}) }
-
-func groupStarts(file *parquet.File) []int {
-	starts := []int{0}
-	for i, group := range file.MetaData().RowGroups {
-		starts = append(starts, starts[i]+int(group.NumRows))
-	}
-	return starts
 }
 
 func (c *collection) readTable(ctx context.Context, part int, src *loaders.Source, opts loaders.Options) error {

@@ -93,7 +93,7 @@ func measure(ctx context.Context, parts []part) (fields []arrow.Field, rows int,
 			if !slices.EqualFunc(own, fields, same) || !slices.Equal(parts[i].keys, parts[0].keys) {
 				return fmt.Errorf("its columns differ from those of %s; open the files one by one", parts[0].path)
 			}
-			parts[i].rows = file.starts(0, file.NumRowGroups())[file.NumRowGroups()]
+			parts[i].rows = file.Starts(0, file.NumRowGroups())[file.NumRowGroups()]
 			return nil
 		})
 		if err != nil {
@@ -121,7 +121,7 @@ func loadParts(ctx context.Context, sources []*loaders.Source, opts loaders.Opti
 	for i, p := range parts {
 		span := progress.Span(ctx, float64(i)/float64(len(parts)), float64(i+1)/float64(len(parts)))
 		err := p.with(ctx, func(file *File) error {
-			starts := file.starts(0, file.NumRowGroups())
+			starts := file.Starts(0, file.NumRowGroups())
 			if starts[len(starts)-1] != p.rows || len(file.allPlaces()) != len(fields) {
 				return columns.ErrRewritten
 			}

@@ -111,7 +111,7 @@ func (f *File) ReadGroups(ctx context.Context, first, groups int, places ...int)
 }
 
 func (f *File) read(ctx context.Context, first, groups int, places []int, opts loaders.Options) (*data.Table, error) {
-	starts := f.starts(first, groups)
+	starts := f.Starts(first, groups)
 	builders, err := columns.FromArrow(f.fields(places), int64(starts[groups]), opts)
 	if err != nil {
 		return nil, err
@@ -129,8 +129,8 @@ func (f *File) allPlaces() (places []int) {
 	return places
 }
 
-// starts returns the row at which each of some groups starts, and where the last ends.
-func (f *File) starts(first, groups int) []int {
+// Starts returns the row at which each of some groups starts, and where the last ends.
+func (f *File) Starts(first, groups int) []int {
 	starts := make([]int, groups+1)
 	for group := range groups {
 		starts[group+1] = starts[group] + int(f.MetaData().RowGroups[first+group].NumRows)
