@@ -40,6 +40,8 @@ func (c *Column) AppendText(to []byte, row int) []byte {
 		return fmt.Append(to, c.Value(row))
 	case base < ColDate:
 		return strconv.AppendInt(to, c.Int(row), 10)
+	case base == ColTime && c.Int(row) == 86400*int64(math.Pow10(c.Type.Scale)):
+		return append(to, "24:00:00"...) // the day's end, in PostgreSQL and DuckDB
 	case c.isInfinite(row):
 		return appendFloat(to, math.Inf(int(c.Int(row))), 64)
 	}

@@ -29,6 +29,7 @@ func TestCellsAreSpeltAsTheLibrariesSpellThem(t *testing.T) {
 		check(data.ColInt128, 0, data.Bytes([]data.Int128{wide}), wide.Big().String())
 		check(data.ColTimestamp, 6, data.Bytes([]int64{n}), time.UnixMicro(n).UTC().Format("2006-01-02T15:04:05.999999"))
 		check(data.ColTime, 6, data.Bytes([]int64{clock}), time.UnixMicro(clock).UTC().Format("15:04:05.999999"))
+		check(data.ColTime, 3, data.Bytes([]int64{86400e3}), "24:00:00")
 		check(data.ColDate, 0, data.Bytes([]int32{days}), time.Unix(int64(days)*86400, 0).UTC().Format(time.DateOnly))
 	}
 }

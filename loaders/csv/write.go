@@ -1,16 +1,13 @@
 package csv
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/csv"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"vitrine/engine/data"
 	"vitrine/internal/parallel"
@@ -19,23 +16,21 @@ import (
 // Writer writes a table that comes in batches of rows, in UTF-8.
 type Writer struct {
 	out       io.Writer
-	delimiter rune
-	special   [256]bool // bytes that may call for quotes
+	delimiter byte
+	special   [256]bool // bytes that call for quotes
 	started   bool
 	line      parallel.Line
 }
 
-// NewWriter returns a writer to out, which it never closes.
-func NewWriter(out io.Writer, delimiter rune) *Writer {
+// NewWriter returns a writer to out, which it never closes. The delimiter is one that no number or date holds.
+func NewWriter(out io.Writer, delimiter byte) *Writer {
 	w := &Writer{out: out, delimiter: delimiter}
-	for _, b := range []byte("\"\r\n" + string(delimiter)) {
-		w.special[b] = true
-	}
+	w.special['"'], w.special['\r'], w.special['\n'], w.special[delimiter] = true, true, true, true
 	return w
 }
 
-// partCells is how many one core formats at a time.
-const partCells = 1 << 16
+// partBytes is about how much of a table one core formats at a time.
+const partBytes = 256 << 10
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
@@ -49,7 +44,7 @@ func (w *Writer) Write(ctx context.Context, batch *data.Table) (err error) {
 		}
 		err = w.add(header, 0, 1)
 	}
-	for first, rows := 0, partCells/(len(batch.Columns)+1)+1; first < batch.Rows && err == nil; first += rows {
+	for first, rows := 0, partBytes/batch.RowSize()+1; first < batch.Rows && err == nil; first += rows {
 		err = cmp.Or(w.add(batch, first, min(first+rows, batch.Rows)), ctx.Err())
 	}
 	return err
@@ -71,14 +66,6 @@ func (w *Writer) add(batch *data.Table, first, end int) error {
 }
 
 func (w *Writer) format(to []byte, columns []*data.Column, first, end int) []byte {
-	var quoted bytes.Buffer
-	records := csv.NewWriter(&quoted)
-	records.Comma = w.delimiter
-	quote := func(to []byte, cell string) []byte {
-		quoted.Reset()
-		_ = records.WriteAll([][]string{{cell}}) // Writing to memory cannot fail.
-		return append(to, bytes.TrimSuffix(quoted.Bytes(), []byte("\n"))...)
-	}
 	texts := make([][]string, len(columns))
 	for i, column := range columns {
 		if column.Type.Base == data.ColText {
@@ -88,20 +75,18 @@ func (w *Writer) format(to []byte, columns []*data.Column, first, end int) []byt
 	for row := first; row < end; row++ {
 		for i, column := range columns {
 			start := len(to)
-			if texts[i] == nil {
-				if to = column.AppendText(to, row); w.hasSpecial(to[start:]) {
-					to = quote(to[:start], string(to[start:]))
-				}
-			} else if text := texts[i][row-first]; text != "" {
-				if to = append(to, text...); !isAlphanumeric(text[0]) || w.hasSpecial(to[start:]) {
-					to = quote(to[:start], Inert(text))
-				}
+			if texts[i] != nil {
+				to = w.appendCell(to, Inert(texts[i][row-first]))
+			} else if column.Type.Dims > 0 {
+				to = w.appendCell(to, column.Text(row))
+			} else {
+				to = column.AppendText(to, row)
 			}
 			if i == 0 && len(to) == start && isBlank(columns, row) { // quotes tell a row of nulls from a blank line
 				to = append(to, `""`...)
 			}
 			if i < len(columns)-1 {
-				to = utf8.AppendRune(to, w.delimiter)
+				to = append(to, w.delimiter)
 			}
 		}
 		to = append(to, '\n')
@@ -109,17 +94,15 @@ func (w *Writer) format(to []byte, columns []*data.Column, first, end int) []byt
 	return to
 }
 
-func (w *Writer) hasSpecial(cell []byte) bool {
-	for _, b := range cell {
-		if w.special[b] {
-			return true
-		}
+func (w *Writer) appendCell(to []byte, text string) []byte {
+	quote := text != "" && (text[0] <= ' ' || text[len(text)-1] <= ' ') // many readers trim a bare field
+	for i := 0; i < len(text) && !quote; i++ {
+		quote = w.special[text[i]]
 	}
-	return false
-}
-
-func isAlphanumeric(b byte) bool {
-	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9'
+	if !quote {
+		return append(to, text...)
+	}
+	return append(append(append(to, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
 }
 
 func isBlank(columns []*data.Column, row int) bool {
@@ -133,6 +116,9 @@ var formula = regexp.MustCompile(`(?s)[\pL\pN"'].*[-+*/^&=<>!|:%(]|[-+*/^&=<>!|:
 
 // Inert puts an apostrophe before text that a spreadsheet would run as a formula. Words such as "-" and "+ve" stay as they are.
 func Inert(text string) string {
+	if text == "" || text[0] > '@' {
+		return text
+	}
 	start := strings.TrimLeft(text, " \t\r\n")
 	if start == "" {
 		return text

@@ -47,7 +47,7 @@ func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
 const (
 	magic = "PAR1"
 	// A row group ends at either size. Each core holds one.
-	groupRows, groupCells = 1 << 17, 1 << 22
+	groupRows, groupBytes = 1 << 17, 32 << 20
 	runRows               = 1 << 14
 )
 
@@ -58,11 +58,11 @@ func (w *Writer) Write(ctx context.Context, batch *data.Table) (err error) {
 	if w.schema == nil {
 		err = w.start(batch)
 	}
-	full := min(groupRows, groupCells/(len(batch.Columns)+1)+1)
+	full := min(groupRows, groupBytes/batch.RowSize()+1)
 	for first := 0; first < batch.Rows && err == nil; {
-		rows := min(full-w.pendingRows, batch.Rows-first, runRows)
+		rows := min(max(full-w.pendingRows, 1), batch.Rows-first, runRows)
 		w.pending = append(w.pending, rowRun{batch, first, rows})
-		if first, w.pendingRows = first+rows, w.pendingRows+rows; w.pendingRows == full {
+		if first, w.pendingRows = first+rows, w.pendingRows+rows; w.pendingRows >= full {
 			err = cmp.Or(w.endGroup(), ctx.Err())
 		}
 	}
