@@ -11,7 +11,7 @@ import (
 // Args gives a program's inputs by their names in GLSL, where they need no binding or location:
 //
 //   - a uniform takes a number, a bool, or an array, slice or struct of them, such as a vector or a matrix;
-//   - a sampler or an image takes a *Texture;
+//   - a sampler or an image, but no array of them, takes a *Texture;
 //   - a storage block, by the block's name, takes a *Buffer or a Range;
 //   - a vertex input takes an Attribute.
 //

@@ -175,15 +175,19 @@ func (d *Device) freed(size int) {
 }
 
 // check turns OpenGL's error flag into an error.
-func check(doing string) error {
-	switch code := gl.GetError(); code {
-	case gl.NO_ERROR:
-		return nil
-	case gl.OUT_OF_MEMORY:
-		return ErrOutOfMemory
-	default:
-		return fmt.Errorf("OpenGL error %#04x while %s", code, doing)
+func check(doing string) (err error) {
+	const kinds = 8 // a driver may keep a flag for each, and a lost context never clears its own
+	for range kinds {
+		switch code := gl.GetError(); {
+		case code == gl.NO_ERROR:
+			return err
+		case code == gl.OUT_OF_MEMORY:
+			err = ErrOutOfMemory
+		case err == nil:
+			err = fmt.Errorf("OpenGL error %#04x while %s", code, doing)
+		}
 	}
+	return err
 }
 
 func integer(name uint32) int {

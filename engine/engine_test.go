@@ -91,17 +91,15 @@ func TestDrawPutsTheTopRowFirst(t *testing.T) {
 		"f": "out vec4 colour; void main() { colour = vec4(1, 0, 0, 1); }",
 	}}))
 	upperHalf := must(engine.NewBufferOf(dev, []float32{-9, 0, 9, 0, 0, 9}))
-	sampled := must(dev.NewTarget(engine.TargetDesc{Width: 4, Height: 4, HasDepth: true, Samples: 4}))
-	plain := must(dev.NewTarget(engine.TargetDesc{Width: 4, Height: 4}))
+	target := must(dev.NewTarget(engine.TargetDesc{Width: 4, Height: 4, HasDepth: true}))
 	blue := color.RGBA{B: 255, A: 255}
 	err := errors.Join(
-		sampled.Clear(blue),
-		program.Draw(engine.Draw{Target: sampled, Count: 3}, engine.Args{"corner": engine.Attribute{Values: upperHalf.Range, Type: engine.Vec2}}),
-		sampled.CopyTo(plain))
+		target.Clear(blue),
+		program.Draw(engine.Draw{Target: target, Count: 3}, engine.Args{"corner": engine.Attribute{Values: upperHalf.Range, Type: engine.Vec2}}))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if img := must(plain.Image()); img.RGBAAt(1, 0) != (color.RGBA{R: 255, A: 255}) || img.RGBAAt(1, 3) != blue {
+	if img := must(target.Image()); img.RGBAAt(1, 0) != (color.RGBA{R: 255, A: 255}) || img.RGBAAt(1, 3) != blue {
 		t.Errorf("top %v, bottom %v", img.RGBAAt(1, 0), img.RGBAAt(1, 3))
 	}
 }

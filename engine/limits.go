@@ -14,7 +14,6 @@ type Limits struct {
 	SharedBytes      int // shared memory of a work group
 	StorageBuffers   int // storage blocks in a compute shader
 	StorageAlignment int // of the offset of a Range that a shader reads
-	Samples          int // of a multisampled target
 	Memory           int // bytes in all; 0 leaves the refusal to the driver
 }
 
@@ -31,7 +30,6 @@ func readLimits() Limits {
 		SharedBytes:      integer(gl.MAX_COMPUTE_SHARED_MEMORY_SIZE),
 		StorageBuffers:   integer(gl.MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
 		StorageAlignment: integer(gl.SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT),
-		Samples:          integer(gl.MAX_SAMPLES),
 	}
 }
 
@@ -50,7 +48,6 @@ func (l Limits) lowered(to Limits) Limits {
 	lower(&l.GroupSize, to.GroupSize)
 	lower(&l.SharedBytes, to.SharedBytes)
 	lower(&l.StorageBuffers, to.StorageBuffers)
-	lower(&l.Samples, to.Samples)
 	lower(&l.Memory, to.Memory)
 	return l
 }

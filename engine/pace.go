@@ -13,21 +13,6 @@ func (d *Device) Finish() error {
 	return check("waiting for the GPU")
 }
 
-// Time returns how long the GPU took over what work submitted.
-func (d *Device) Time(work func() error) (time.Duration, error) {
-	var queries [2]uint32
-	var stamps [2]uint64
-	gl.GenQueries(2, &queries[0])
-	defer gl.DeleteQueries(2, &queries[0])
-	gl.QueryCounter(queries[0], gl.TIMESTAMP)
-	err := work()
-	gl.QueryCounter(queries[1], gl.TIMESTAMP)
-	for i, query := range queries {
-		gl.GetQueryObjectui64v(query, gl.QUERY_RESULT, &stamps[i])
-	}
-	return time.Duration(stamps[1] - stamps[0]), err
-}
-
 // Yield belongs between the pieces of a long job, and returns the context's error.
 // A software device finishes the piece, so that other contexts get a turn, and a Worker runs its urgent jobs.
 func (d *Device) Yield(ctx context.Context) error {

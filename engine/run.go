@@ -24,16 +24,6 @@ func (p *Program) Dispatch(x, y, z int, args Args) error {
 	return p.publish()
 }
 
-// DispatchIndirect is Dispatch with the three group counts read from the GPU, so nothing waits for them.
-func (p *Program) DispatchIndirect(groups Range, args Args) error {
-	if err := p.use(args); err != nil {
-		return err
-	}
-	gl.BindBuffer(gl.DISPATCH_INDIRECT_BUFFER, groups.buffer.id)
-	gl.DispatchComputeIndirect(groups.offset)
-	return p.publish()
-}
-
 func (p *Program) publish() error {
 	gl.MemoryBarrier(gl.ALL_BARRIER_BITS)
 	return check("running " + p.name)
@@ -62,7 +52,6 @@ type Draw struct {
 	Indexes      *Buffer // of 32-bit indexes
 	BaseVertex   int     // added to each index
 	CullBack     bool    // leave out triangles that run clockwise on screen
-	Blend        bool    // blend premultiplied colours over the target
 	Capture      []Range // where transform feedback writes ProgramDesc.Captured
 }
 
@@ -91,8 +80,6 @@ func (p *Program) Draw(draw Draw, args Args) error {
 	defer gl.Disable(gl.RASTERIZER_DISCARD) // it would swallow clears too
 	enable(gl.DEPTH_TEST, target.HasDepth)
 	enable(gl.CULL_FACE, draw.CullBack)
-	enable(gl.BLEND, draw.Blend)
-	gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 	draw.submit()
 	return p.publish()
 }

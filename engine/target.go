@@ -13,7 +13,6 @@ type TargetDesc struct {
 	Width, Height int
 	Format        Format
 	HasDepth      bool
-	Samples       int  // above 1, multisampled; CopyTo resolves it
 	Smooth        bool // filter Color linearly
 }
 
@@ -49,7 +48,7 @@ func (d *Device) Retarget(t **Target, desc TargetDesc) (err error) {
 
 func (t *Target) attach(d *Device) (err error) {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, t.id)
-	desc := TextureDesc{Width: t.Width, Height: t.Height, Format: t.Format, Samples: min(t.Samples, d.Limits.Samples), Smooth: t.Smooth}
+	desc := TextureDesc{Width: t.Width, Height: t.Height, Format: t.Format, Smooth: t.Smooth}
 	if t.Color, err = d.NewTexture(desc); err != nil {
 		return err
 	}
@@ -77,18 +76,6 @@ func (t *Target) Clear(c color.Color) error {
 	gl.ClearColor(float32(r)/0xffff, float32(g)/0xffff, float32(b)/0xffff, float32(a)/0xffff)
 	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
 	return check("clearing a target")
-}
-
-// CopyTo stretches the colours over another target. A multisampled one resolves into its own size.
-func (t *Target) CopyTo(to *Target) error {
-	filter := uint32(gl.LINEAR)
-	if t.Size() == to.Size() {
-		filter = gl.NEAREST
-	}
-	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.id)
-	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, to.id)
-	gl.BlitFramebuffer(0, 0, int32(t.Width), int32(t.Height), 0, 0, int32(to.Width), int32(to.Height), gl.COLOR_BUFFER_BIT, filter)
-	return check("copying a target")
 }
 
 // Image reads an RGBA8 target back, top row first.

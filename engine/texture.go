@@ -12,7 +12,6 @@ type TextureDesc struct {
 	Depth         int // 0 makes a 2D texture
 	Format        Format
 	Smooth        bool // filter linearly
-	Samples       int  // above 1, a multisampled 2D texture
 }
 
 // Texture is an image on the GPU, which shaders read as a sampler or use as an image.
@@ -26,12 +25,10 @@ type Texture struct {
 // NewTexture makes a texture whose content is undefined.
 func (d *Device) NewTexture(desc TextureDesc) (*Texture, error) {
 	t := &Texture{TextureDesc: desc, dev: d, target: gl.TEXTURE_2D}
-	t.bytes = desc.Width * desc.Height * max(desc.Depth, 1) * max(desc.Samples, 1) * desc.Format.Bytes()
+	t.bytes = desc.Width * desc.Height * max(desc.Depth, 1) * desc.Format.Bytes()
 	limit := d.Limits.Texture2D
 	if desc.Depth > 0 {
 		t.target, limit = gl.TEXTURE_3D, d.Limits.Texture3D
-	} else if desc.Samples > 1 {
-		t.target = gl.TEXTURE_2D_MULTISAMPLE
 	}
 	if min(desc.Width, desc.Height) < 1 || max(desc.Width, desc.Height, desc.Depth) > limit {
 		return nil, fmt.Errorf("a texture of %d × %d × %d is outside this device's range of 1 to %d an axis",
@@ -43,14 +40,14 @@ func (d *Device) NewTexture(desc TextureDesc) (*Texture, error) {
 	return t.create(t.store)
 }
 
-// NewBufferTexture shows a range of a buffer to shaders as a samplerBuffer, without a copy.
-func (d *Device) NewBufferTexture(r Range, format Format) (*Texture, error) {
-	texels := r.size / format.Bytes()
+// NewBufferTexture shows the first texels of a buffer to shaders as a samplerBuffer, without a copy.
+func (d *Device) NewBufferTexture(b *Buffer, texels int, format Format) (*Texture, error) {
+	r := b.Slice(0, texels*format.Bytes())
 	if texels > d.Limits.BufferTexels {
 		return nil, fmt.Errorf("a buffer texture of %d texels is past this device's limit of %d", texels, d.Limits.BufferTexels)
 	}
 	t := &Texture{TextureDesc: TextureDesc{Width: texels, Height: 1, Format: format}, dev: d, target: gl.TEXTURE_BUFFER}
-	return t.create(func() { gl.TexBufferRange(t.target, formats[format].internal, r.buffer.id, r.offset, padded(r.size)) })
+	return t.create(func() { gl.TexBufferRange(t.target, formats[format].internal, b.id, 0, padded(r.size)) })
 }
 
 func (t *Texture) create(store func()) (*Texture, error) {
@@ -68,13 +65,9 @@ func (t *Texture) create(store func()) (*Texture, error) {
 
 func (t *Texture) store() {
 	internal, width, height := formats[t.Format].internal, int32(t.Width), int32(t.Height)
-	switch t.target {
-	case gl.TEXTURE_2D_MULTISAMPLE:
-		gl.TexStorage2DMultisample(t.target, int32(t.Samples), internal, width, height, true)
-		return
-	case gl.TEXTURE_3D:
+	if t.target == gl.TEXTURE_3D {
 		gl.TexStorage3D(t.target, 1, internal, width, height, int32(t.Depth))
-	default:
+	} else {
 		gl.TexStorage2D(t.target, 1, internal, width, height)
 	}
 	filter := int32(gl.NEAREST)

@@ -110,7 +110,7 @@ func (a *Array) Texture() (_ *engine.Texture, err error) {
 	}
 	if a.texture == nil || a.texture.Width != a.length {
 		a.texture.Release()
-		a.texture, err = a.dev.NewBufferTexture(a.Range(), texelFormats[a.kind.Scalar()][a.kind.Components()-1])
+		a.texture, err = a.dev.NewBufferTexture(a.buffer, a.length, texelFormats[a.kind.Scalar()][a.kind.Components()-1])
 	}
 	return a.texture, err
 }

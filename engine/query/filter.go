@@ -81,6 +81,9 @@ func runningCounts(counts []uint32) (total uint32) {
 	return total
 }
 
+// shortScreen is a number of variables that compiles quickly even eight times over.
+const shortScreen = 16
+
 // mark makes a selection for each span.
 func (r *run) mark(s *scan, step string) (parts []listPart, err error) {
 	k := newKernel(s.root, "query/filter.glsl")
@@ -88,12 +91,16 @@ func (r *run) mark(s *scan, step string) (parts []listPart, err error) {
 	k.define("THREADS", r.markThreads(s.root.table.Rows))
 	screening := screening(s.filter)
 	k.define("HAS_KEEP", flag(screening < len(s.filter)))
-	for i, conditions := range [][]*term{s.filter[:screening], s.filter[screening:]} {
-		k.block([]string{"bool screen(uint row)", "bool keep(uint row)"}[i], func() {
+	predicate := func(name string, conditions []*term) {
+		k.block("bool "+name+"(uint row)", func() {
 			k.require(conditions, "return false")
 			k.line("return true;")
 		})
 	}
+	predicate("screen", s.filter[:screening])
+	// A GPU waits less for memory if a short screen is written out for several rows.
+	k.define("ABREAST", flag(!r.dev.Info.Software && k.loops == 0 && k.names <= shortScreen))
+	predicate("keep", s.filter[screening:])
 	l, err := r.prepare(k, 32, step)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"vitrine/engine"
 	"vitrine/engine/data"
+	"vitrine/internal/memory"
 	"vitrine/internal/progress"
 )
 
@@ -36,7 +37,7 @@ func (t *Table) Read(ctx context.Context, first, count int, names ...string) (*d
 		if err != nil {
 			return nil, err
 		}
-		into := data.NewColumn(name, c.typ, read.Rows)
+		into := &data.Column{Name: name, Type: c.typ, Data: memory.ToFill(int64(read.Rows * c.typ.Size()))}
 		if c.nulls != nil {
 			into.Null = make([]bool, read.Rows)
 		}

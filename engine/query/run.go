@@ -123,7 +123,7 @@ func (r *run) texelsOf(buffer *engine.Buffer) *engine.Texture {
 		r.texels = map[*engine.Buffer]*engine.Texture{}
 	}
 	if r.texels[buffer] == nil {
-		texture, err := r.dev.NewBufferTexture(buffer.Range, engine.R32UI)
+		texture, err := r.dev.NewBufferTexture(buffer, buffer.Size()/4, engine.R32UI)
 		if err != nil {
 			return nil
 		}

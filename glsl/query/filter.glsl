@@ -19,13 +19,23 @@ uint own(uint n) {
     return SOFTWARE ? gl_LocalInvocationID.x * ROWS_EACH + n : n * THREADS + gl_LocalInvocationID.x;
 }
 
+// Returns bit n if the nth of this thread's rows passes the screen.
+uint screened(uint start, uint n) {
+    uint i = start + own(n);
+    return (uint(screen(spanFirst + first + min(i, count - 1u))) & uint(i < count)) << n;
+}
+
 // Returns a bit for each of this thread's rows. All are screened first, so that those loads need not wait for one another.
 uint test(uint start) {
     uint bits = 0u;
-    for (uint n = 0u; n < ROWS_EACH; n++) {
-        uint i = start + own(n);
-        bits |= (uint(screen(spanFirst + first + min(i, count - 1u))) & uint(i < count)) << n;
+#if ABREAST
+    for (uint n = 0u; n < ROWS_EACH; n += 8u) {
+        bits |= screened(start, n) | screened(start, n + 1u) | screened(start, n + 2u) | screened(start, n + 3u)
+              | screened(start, n + 4u) | screened(start, n + 5u) | screened(start, n + 6u) | screened(start, n + 7u);
     }
+#else
+    for (uint n = 0u; n < ROWS_EACH; n++) bits |= screened(start, n);
+#endif
 #if HAS_KEEP
     // With few rows left a thread goes straight to them. With many it stays in step with its neighbours.
     uint left = SOFTWARE || bitCount(bits) <= ROWS_EACH / 8u ? bits : ~0u >> 32u - ROWS_EACH;

@@ -11,6 +11,7 @@ import (
 // brush fills rectangles of the bound target. Drivers take far longer over blits and partial clears than over draws.
 type brush struct {
 	pictures, overlays, tracks uint32 // programs
+	trackValues                int32  // their place
 	smooth                     uint32 // a sampler
 	height                     int    // of the target
 }
@@ -45,6 +46,7 @@ const (
 
 func newBrush() brush {
 	b := brush{pictures: link(pictureShader), overlays: link(overlayShader), tracks: link(trackShader)}
+	b.trackValues = gl.GetUniformLocation(b.tracks, gl.Str("values\x00"))
 	gl.GenSamplers(1, &b.smooth)
 	gl.SamplerParameteri(b.smooth, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
 	gl.SamplerParameteri(b.smooth, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
@@ -92,7 +94,7 @@ func (b brush) track(t Track) {
 		{float32(pin.Min.X+pin.Max.X) / 2, float32(b.height - pin.Max.Y), float32(b.height - pin.Min.Y), float32(pin.Dx()) / 2},
 	}
 	gl.UseProgram(b.tracks)
-	gl.Uniform4fv(gl.GetUniformLocation(b.tracks, gl.Str("values\x00")), int32(len(values)), &values[0][0])
+	gl.Uniform4fv(b.trackValues, int32(len(values)), &values[0][0])
 	b.fill(t.Place)
 }
 

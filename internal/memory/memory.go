@@ -10,20 +10,19 @@ import (
 	"unsafe"
 )
 
-const hugePage = 2 << 20
+const (
+	hugePage = 2 << 20
+	large    = 4 * hugePage
+)
 
 // Allocate returns zeros that are aligned for any number. A large block takes memory only as it is written, and in
 // huge pages, as faulting in small ones takes longer than reading a file does.
 func Allocate(size int64) []byte {
-	if size < 4*hugePage {
+	if size < large {
 		words := make([]uint64, (size+7)/8)
 		return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), size)
 	}
-	// If the heap has used any of a block before, make clears all of it, on one core and in small pages. A Builder does not.
-	var uncleared strings.Builder
-	uncleared.Grow(int(size))
-	uncleared.WriteByte(0)
-	block := unsafe.Slice(unsafe.StringData(uncleared.String()), size)
+	block := uncleared(size)
 	lead := -uintptr(unsafe.Pointer(&block[0])) % hugePage
 	pages := block[lead:][:(uintptr(size)-lead)/hugePage*hugePage]
 	clear(block[:lead])
@@ -33,6 +32,22 @@ func Allocate(size int64) []byte {
 	}
 	_ = syscall.Madvise(pages, syscall.MADV_HUGEPAGE) // a mere hint
 	return block
+}
+
+// ToFill is Allocate for a block of which every byte will be written, so that it need not be zeros.
+func ToFill(size int64) []byte {
+	if size >= large {
+		return Allocate(size)
+	}
+	return uncleared(size)
+}
+
+// uncleared avoids make, which clears all of a block that the heap has used before, on one core and in small pages.
+func uncleared(size int64) []byte {
+	var block strings.Builder
+	block.Grow(int(size+8) &^ 7)
+	block.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(block.String()), size)
 }
 
 // Make is Allocate for values that hold no pointers.
