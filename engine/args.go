@@ -12,6 +12,7 @@ import (
 //
 //   - a uniform takes a number, a bool, or an array, slice or struct of them, such as a vector or a matrix;
 //   - a sampler or an image, but no array of them, takes a *Texture;
+//   - a usamplerBuffer also takes a *Buffer, as its words, which llvmpipe reads far faster than a storage block;
 //   - a storage block, by the block's name, takes a *Buffer or a Range;
 //   - a vertex input takes an Attribute.
 //
@@ -68,11 +69,11 @@ func (p *Program) findInputs() error {
 			in.set = shape.setter(location, int(p.property(gl.UNIFORM, index, gl.ARRAY_SIZE)))
 		case kind >= gl.IMAGE_1D && kind <= gl.UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY:
 			gl.ProgramUniform1i(p.id, location, int32(images))
-			in.set = textureSetter(images, (*Texture).bindImage)
+			in.set = imageSetter(images)
 			images++
 		default:
 			gl.ProgramUniform1i(p.id, location, int32(samplers))
-			in.set = textureSetter(samplers, (*Texture).bindSampler)
+			in.set = samplerSetter(samplers, kind)
 			samplers++
 		}
 		p.inputs = append(p.inputs, in)
@@ -120,7 +121,7 @@ func (d *Device) storageSetter(binding uint32) func(any) error {
 	}
 }
 
-func textureSetter(unit uint32, bind func(*Texture, uint32)) func(any) error {
+func textureSetter(bind func(*Texture)) func(any) error {
 	return func(value any) error {
 		t, ok := value.(*Texture)
 		if !ok {
@@ -129,18 +130,28 @@ func textureSetter(unit uint32, bind func(*Texture, uint32)) func(any) error {
 		if t == nil || t.id == 0 {
 			return errReleased
 		}
-		bind(t, unit)
+		bind(t)
 		return nil
 	}
 }
 
-func (t *Texture) bindSampler(unit uint32) {
-	gl.ActiveTexture(gl.TEXTURE0 + unit)
-	gl.BindTexture(t.target, t.id)
+func samplerSetter(unit, kind uint32) func(any) error {
+	set := textureSetter(func(t *Texture) { gl.BindTexture(t.target, t.id) })
+	return func(value any) (err error) {
+		gl.ActiveTexture(gl.TEXTURE0 + unit) // first, as making a texture binds it
+		if buffer, _ := value.(*Buffer); buffer != nil && buffer.id != 0 && kind == gl.UNSIGNED_INT_SAMPLER_BUFFER {
+			if value, err = buffer.asWords(); err != nil {
+				return err
+			}
+		}
+		return set(value)
+	}
 }
 
-func (t *Texture) bindImage(unit uint32) {
-	gl.BindImageTexture(unit, t.id, 0, t.Depth > 0, 0, gl.READ_WRITE, formats[t.Format].internal)
+func imageSetter(unit uint32) func(any) error {
+	return textureSetter(func(t *Texture) {
+		gl.BindImageTexture(unit, t.id, 0, t.Depth > 0, 0, gl.READ_WRITE, formats[t.Format].internal)
+	})
 }
 
 func attributeSetter(location uint32) func(any) error {

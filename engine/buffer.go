@@ -12,8 +12,9 @@ import (
 // Buffer is memory on the GPU. As a Range, it stands for all of itself.
 type Buffer struct {
 	Range
-	dev *Device
-	id  uint32
+	dev   *Device
+	id    uint32
+	words *Texture // made on demand
 }
 
 // Range is a part of a buffer.
@@ -79,10 +80,19 @@ func (d *Device) Reserve(b **Buffer, size int) (err error) {
 // Release frees the buffer. It does nothing to one that is nil or already released.
 func (b *Buffer) Release() {
 	if b != nil && b.id != 0 {
+		b.words.Release()
 		gl.DeleteBuffers(1, &b.id)
 		b.dev.freed(b.size)
 		b.id = 0
 	}
+}
+
+// asWords shows the buffer as a texture.
+func (b *Buffer) asWords() (_ *Texture, err error) {
+	if b.words == nil {
+		b.words, err = b.dev.NewBufferTexture(b, b.size/4, R32UI)
+	}
+	return b.words, err
 }
 
 // Size returns the length in bytes.

@@ -17,6 +17,9 @@ type Limits struct {
 	Memory           int // bytes in all; 0 leaves the refusal to the driver
 }
 
+// Words is how many a buffer may have that shaders take both as a storage block and as a texture.
+func (l Limits) Words() int { return min(l.BufferBytes/4, l.BufferTexels) }
+
 func readLimits() Limits {
 	var groups int32 // the y axis has the least
 	gl.GetIntegeri_v(gl.MAX_COMPUTE_WORK_GROUP_COUNT, 1, &groups)

@@ -109,7 +109,7 @@ func (l *launch) aim(as role, row int) {
 func (l *launch) bindChunk(n int, c chunk) {
 	l.args[fmt.Sprint("Store", n)], l.args[fmt.Sprint("chunk", n)] = c.buffer, c.uniform()
 	if l.bindings[n].fetched {
-		l.args[fmt.Sprint("texels", n)] = l.run.texelsOf(c.buffer)
+		l.args[fmt.Sprint("texels", n)] = c.buffer
 	}
 	for name, value := range c.args {
 		l.args[fmt.Sprint("store", n, "_", name)] = value

@@ -92,7 +92,6 @@ type run struct {
 	omitted []string
 	sites   []Expr // that can fail, by the number that a shader reports
 	status  *engine.Buffer
-	texels  map[*engine.Buffer]*engine.Texture
 	cleanup []func()
 }
 
@@ -115,22 +114,6 @@ func (r *run) scratch(size int) (*engine.Buffer, error) {
 		r.atEnd(func() { r.giveBack(buffer) })
 	}
 	return buffer, err
-}
-
-// texelsOf shows a buffer as a texture, for the run. If that fails it is nil, which a dispatch refuses.
-func (r *run) texelsOf(buffer *engine.Buffer) *engine.Texture {
-	if r.texels == nil {
-		r.texels = map[*engine.Buffer]*engine.Texture{}
-	}
-	if r.texels[buffer] == nil {
-		texture, err := r.dev.NewBufferTexture(buffer, buffer.Size()/4, engine.R32UI)
-		if err != nil {
-			return nil
-		}
-		r.texels[buffer] = texture
-		r.atEnd(texture.Release)
-	}
-	return r.texels[buffer]
 }
 
 // fetches reports whether shaders read buffers as textures: llvmpipe loads from a storage buffer lane by lane, and texels for all at once.

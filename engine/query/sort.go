@@ -175,9 +175,7 @@ func (s *sorter) aim(chunk int) {
 	c, t, args := s.from.chunks[chunk], s.tallies[chunk], s.count.args
 	args["Records"], args["from"], args["blocks"] = c.buffer, c.uniform(), t.blocks
 	args["Counters"], args["Segments"] = t.counters, t.totals
-	if r := s.count.run; r.fetches() {
-		args["texels"] = r.texelsOf(c.buffer)
-	}
+	args["texels"] = c.buffer
 }
 
 func (s *sorter) countDigits(chunk int) error {

@@ -51,8 +51,8 @@ func Upload(ctx context.Context, dev *engine.Device, events *data.Events) (*Log,
 	if dev.Info.Software {
 		l.KeyframeBudget = budgetSoftware
 	}
-	if 4*l.pixelCount > dev.Limits.BufferBytes {
-		return nil, fmt.Errorf("a canvas of %d × %d is past this device's limit of %d pixels", events.Bounds.Dx(), events.Bounds.Dy(), dev.Limits.BufferBytes/4)
+	if l.pixelCount > dev.Limits.Words() {
+		return nil, fmt.Errorf("a canvas of %d × %d is past this device's limit of %d pixels", events.Bounds.Dx(), events.Bounds.Dy(), dev.Limits.Words())
 	}
 	if err := l.upload(ctx); err != nil {
 		l.Release()
@@ -62,9 +62,9 @@ func Upload(ctx context.Context, dev *engine.Device, events *data.Events) (*Log,
 }
 
 func (l *Log) upload(ctx context.Context) (err error) {
-	const mostChunkBytes = 1 << 30
+	const mostChunkStrokes = 1 << 28
 	events := l.Events
-	chunkStrokes := min(l.dev.Limits.BufferBytes, mostChunkBytes) / 16 * 4
+	chunkStrokes := min(l.dev.Limits.BufferBytes/4, 2*l.dev.Limits.BufferTexels, mostChunkStrokes) &^ 3
 	for first := 0; first < events.Len(); first += chunkStrokes {
 		l.chunks = append(l.chunks, chunk{first: first, count: min(chunkStrokes, events.Len()-first)})
 		c := &l.chunks[len(l.chunks)-1]
@@ -99,7 +99,7 @@ type clock struct {
 func (l *Log) uploadClock() (err error) {
 	const mostEntries = 1 << 21
 	events := l.Events
-	l.clock.strokeShift = bits.Len(uint((events.Len() - 1) / min(mostEntries, l.dev.Limits.BufferBytes/4)))
+	l.clock.strokeShift = bits.Len(uint((events.Len() - 1) / min(mostEntries, l.dev.Limits.Words())))
 	l.clock.tickShift = bits.Len64(uint64(events.End()-events.Start) >> 32)
 	times := make([]uint32, (events.Len()-1)>>l.clock.strokeShift+1)
 	for i := range times {

@@ -84,7 +84,7 @@ func checkCanvas(t rapid.TB, log *Log, canvas *Canvas, ms int64, v View) {
 
 func TestAnySeeksEqualAPlainLoop(t *testing.T) {
 	defer func(size int) { firstPhase = size }(firstPhase)
-	for name, limits := range map[string]engine.Limits{"whole": {}, "in chunks": {BufferBytes: 10_000, Groups: 3}} {
+	for name, limits := range map[string]engine.Limits{"whole": {}, "in chunks": {BufferBytes: 10_000, BufferTexels: 2500, Groups: 3}} {
 		t.Run(name, func(t *testing.T) {
 			dev := enginetest.Device(t, engine.Options{Limits: limits})
 			before := dev.Usage()

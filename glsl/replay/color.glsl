@@ -1,5 +1,4 @@
-layout(std430) readonly restrict buffer Colors { uint colorPairs[]; };
-layout(std430) readonly restrict buffer Palette { uint palette[]; };
+uniform usamplerBuffer Colors, Palette;
 
 // colorOf takes a stroke's place within the chunk.
-uint colorOf(uint stroke) { return palette[colorPairs[stroke >> 1] >> (stroke & 1u) * 16u & 0xffffu]; }
+uint colorOf(uint stroke) { return texelFetch(Palette, int(texelFetch(Colors, int(stroke >> 1)).x >> (stroke & 1u) * 16u & 0xffffu)).x; }

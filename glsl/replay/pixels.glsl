@@ -1,7 +1,7 @@
 // The frame of a compute shader that paints each pixel of the canvas from its value in a layer.
 layout(local_size_x = GROUP) in;
 
-layout(std430) readonly restrict buffer Layer { uint layer[]; };
+uniform usamplerBuffer Layer;
 layout(std430) writeonly restrict buffer Picture { uint picture[]; };
 uniform uvec2 span; // first and end
 
@@ -9,5 +9,5 @@ void paint(uint pixel, uint value);
 
 void main() {
     uint pixel = span.x + gl_GlobalInvocationID.x;
-    if (pixel < span.y) paint(pixel, layer[pixel]);
+    if (pixel < span.y) paint(pixel, texelFetch(Layer, int(pixel)).x);
 }

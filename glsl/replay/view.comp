@@ -2,7 +2,7 @@
 // so enlarged pixels have crisp edges and a reduced canvas does not shimmer as it moves.
 layout(local_size_x = 16, local_size_y = 16) in;
 
-layout(std430) readonly restrict buffer Picture { uint picture[]; };
+uniform usamplerBuffer Picture;
 uniform writeonly image2D target;
 uniform ivec2 targetSize;
 uniform int firstRow;
@@ -14,7 +14,7 @@ uniform vec3 surround;
 // More samples an axis would pass the loop limit of software drivers.
 const int mostSamples = 32;
 
-vec3 colorAt(int x, int y) { return unpackUnorm4x8(picture[y * canvasSize.x + x]).rgb; }
+vec3 colorAt(int x, int y) { return unpackUnorm4x8(texelFetch(Picture, y * canvasSize.x + x).x).rgb; }
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy) + ivec2(0, firstRow);
