@@ -11,15 +11,17 @@ var aggregates map[string]func(measuring) *term
 
 func init() {
 	aggregates = map[string]func(measuring) *term{
-		"count":      measuring.counted,
-		"min":        func(m measuring) *term { return m.extreme(true) },
-		"max":        func(m measuring) *term { return m.extreme(false) },
-		"sum":        func(m measuring) *term { return m.nullIfNone(m.sum()) },
-		"avg":        func(m measuring) *term { return m.nullIfNone(m.mean()) },
-		"variance":   func(m measuring) *term { return m.variance(1) },
-		"var_pop":    func(m measuring) *term { return m.variance(0) },
-		"stddev":     func(m measuring) *term { return rootOf(m.variance(1)) },
-		"stddev_pop": func(m measuring) *term { return rootOf(m.variance(0)) },
+		"count":         measuring.counted,
+		"min":           func(m measuring) *term { return m.extreme(true) },
+		"max":           func(m measuring) *term { return m.extreme(false) },
+		"sum":           func(m measuring) *term { return m.nullIfNone(m.sum()) },
+		"avg":           func(m measuring) *term { return m.nullIfNone(m.mean()) },
+		"variance":      func(m measuring) *term { return m.variance(1) },
+		"var_pop":       func(m measuring) *term { return m.variance(0) },
+		"stddev":        func(m measuring) *term { return rootOf(m.variance(1)) },
+		"stddev_pop":    func(m measuring) *term { return rootOf(m.variance(0)) },
+		"median":        func(m measuring) *term { return m.quantile(0.5) },
+		"quantile_cont": func(m measuring) *term { return m.quantile(m.fraction()) },
 	}
 }
 
@@ -35,7 +37,9 @@ func (b *binder) measure(g *grouping, call Expr) *term {
 	if call.Name == "count" && len(call.Args) == 0 {
 		return g.count
 	}
-	if len(call.Args) != 1 {
+	if call.Name == "quantile_cont" && len(call.Args) != 2 {
+		b.fail("quantile_cont takes a value and a fraction")
+	} else if call.Name != "quantile_cont" && len(call.Args) != 1 {
 		b.fail("%s takes one argument", call.Name)
 	}
 	m := measuring{b: b, g: g, call: call}
@@ -80,11 +84,14 @@ func (m measuring) extreme(least bool) *term {
 	return m.nullIfNone(m.g.extreme(m.arg.inOrder(), least))
 }
 
-func (m measuring) number() *term {
+func (m measuring) refuseDistinct() {
 	if m.call.Distinct {
 		m.b.fail("DISTINCT is supported in count() only")
 	}
-	if !m.arg.typ.IsNumber() && m.arg.typ.Base != data.ColBool {
+}
+
+func (m measuring) number() *term {
+	if m.refuseDistinct(); !m.arg.typ.IsNumber() && m.arg.typ.Base != data.ColBool {
 		m.b.failTypes(m.arg)
 	}
 	return m.arg

@@ -73,6 +73,10 @@ var plans = []string{
 	`SELECT floor(plain * 10) / 10 AS bin, sum(short) FILTER (WHERE flag) AS s FROM t GROUP BY bin HAVING s > 900000 AND count(*) > 3 ORDER BY bin`,
 	`SELECT tiny, stddev(plain), var_pop(plain), variance(money), stddev_pop(short) FILTER (WHERE flag), variance(0.1 + 0 * plain) FROM t GROUP BY 1 ORDER BY 1`,
 	`SELECT ref::BIGINT * 1000000007, var_samp(short), stddev_pop(plain / 3), min(long) FROM t GROUP BY 1 ORDER BY 1`,
+	`SELECT median(tiny), median(long), median(huge), median(dbl), quantile_cont(dbl, 0), quantile_cont(dbl, 1), median(plain) FILTER (WHERE tiny > 100) FROM t`,
+	`SELECT word, flag, median(money), quantile_cont(money, 0.9), median(day), quantile_cont(moment, 0.25), median(clock), count(*) FROM t GROUP BY ALL ORDER BY 1, 2`,
+	`SELECT single, long, percentile_cont(0.37) WITHIN GROUP (ORDER BY d.mid) AS p FROM (SELECT single, long, ref FROM t) t JOIN (SELECT id, mid FROM d) d ON d.id = t.ref
+		WHERE d.mid <> 3 GROUP BY 1, 2 HAVING median(ref) > 9 ORDER BY p, 1, 2`,
 	`WITH d AS (SELECT tiny, count(*) AS n FROM d GROUP BY 1), Big AS (FROM d WHERE n > 2)
 		SELECT d.tiny, big.n FROM d LEFT JOIN big ON big.tiny = d.tiny + 1 ORDER BY 1`,
 	`SELECT DISTINCT tiny, narrow FROM t ORDER BY ALL LIMIT 50`,

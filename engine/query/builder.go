@@ -51,6 +51,12 @@ func Sum(value Value) Expr { return Call("sum", value) }
 // Avg is the mean of a group's values.
 func Avg(value Value) Expr { return Call("avg", value) }
 
+// Median is the middle one of a group's values, or halfway between the middle two.
+func Median(value Value) Expr { return Call("median", value) }
+
+// Quantile is the value at a fraction, from 0 to 1, of the way through a group's values in order: SQL's quantile_cont.
+func Quantile(value Value, fraction any) Expr { return Call("quantile_cont", value, fraction) }
+
 // Min is the least of a group's values.
 func Min(value Value) Expr { return Call("min", value) }
 

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
-
-	"vitrine/engine"
 )
 
 // grouping gathers the rows of a scan in slots, one for each group. The slots are then a table of raw words,
@@ -21,11 +19,13 @@ type grouping struct {
 	// phases are passes over the rows. A later one can read what an earlier one found for the whole group.
 	phases     [][]step
 	firstPhase int // of the steps that are being added
-	distincts  []distinct
+	// sequels prepare further passes, over rows that are made from those of the scan.
+	sequels []func() ([]pass, error)
 
 	keyTerms []*term // on slots, in their own types
 	count    *term
 	known    map[string]*term // keys and measures, by their SQL
+	rankings map[string]*ranking
 }
 
 // step is one update of a slot in a pass.
@@ -34,14 +34,8 @@ type step struct {
 	merge  func(k *kernel) // from near[from], where a work group gathered
 }
 
-// distinct counts the groups of a finer grouping into a word.
-type distinct struct {
-	finer *grouping
-	word  int
-}
-
 func (r *run) newGrouping(rows *scan, keys []*term) *grouping {
-	g := &grouping{r: r, rows: rows, layout: &keyLayout{}, known: map[string]*term{}}
+	g := &grouping{r: r, rows: rows, layout: &keyLayout{}, known: map[string]*term{}, rankings: map[string]*ranking{}}
 	table := r.newTable(&store{session: r.Session, users: 1}, nil, nil)
 	table.rowID.bounds = nil // the number of slots is not yet known
 	r.atEnd(table.Release)
@@ -113,19 +107,10 @@ func (g *grouping) occupied() *scan {
 	return &scan{root: g.slots, filter: []*term{g.count.inside(intervalOf(1, MaxRows))}}
 }
 
-// pass is one compiled pass over rows.
-type pass struct {
-	*launch
-	rows     *scan
-	rowsEach int
-}
-
 const (
 	// A dense layout may have this many slots, or denseRatio for each row.
-	denseSlots, denseRatio        = 4096, 4
-	mostRowsEach, privateRowsEach = 32, 8192
-	hashGrowth                    = 8
-	smallShared                   = 4096 // words, which leave most of the cache to the look-ups
+	denseSlots, denseRatio = 4096, 4
+	hashGrowth             = 8
 )
 
 // run fills the slots.
@@ -145,21 +130,12 @@ func (g *grouping) run(title string) error {
 		}
 		passes = append(passes, p)
 	}
-	for _, d := range g.distincts {
-		if err := d.finer.run("Find the distinct values of each group"); err != nil {
-			return err
-		}
-		keys := make([]*term, len(g.keys))
-		for i := range keys {
-			keys[i] = d.finer.unpackedKey(i)
-		}
-		found := d.finer.occupied()
-		found.filter = append(found.filter, d.finer.keyTerms[len(keys)].isNull().not())
-		p, err := g.compile(found, keys, []step{counting(d.word, nil)}, "Count them")
+	for _, prepare := range g.sequels {
+		further, err := prepare()
 		if err != nil {
 			return err
 		}
-		passes = append(passes, p)
+		passes = append(passes, further...)
 	}
 	if g.layout.dense {
 		return g.fill(passes, [2]uint32{}, combinations, combinations)
@@ -207,121 +183,4 @@ func (g *grouping) fill(passes []pass, part [2]uint32, slots, most int) error {
 		return err
 	}
 	return g.fill(passes, [2]uint32{part[0] | bit, part[1] | bit}, most, most)
-}
-
-// private reports whether each thread has a copy of the slots to itself. Each word of it takes llvmpipe
-// a millisecond to compile, which only many rows repay.
-func (g *grouping) private() bool {
-	const fewWords, mostWords, rowsForAWord = 16, 1024, 2048
-	return g.r.dev.Info.Software && g.layout.dense && g.copies(g.layout.combinations(0)) > 0 &&
-		g.privateWords() <= min(max(g.rows.root.table.Rows/rowsForAWord, fewWords), mostWords)
-}
-
-func (g *grouping) privateWords() int {
-	return floorPower(2*g.layout.combinations(0)*g.measureWords - 1)
-}
-
-func (g *grouping) threads() int {
-	if g.private() {
-		return softwareLanes
-	} else if g.r.dev.Info.Software {
-		return min(g.r.dev.Limits.GroupSize, 128)
-	}
-	return min(g.r.dev.Limits.GroupSize, 1024)
-}
-
-func (g *grouping) sharedWords() int {
-	words := g.r.dev.Limits.SharedBytes / 4
-	if g.layout.dense && g.layout.combinations(0)*g.measureWords <= smallShared {
-		return min(words, smallShared)
-	}
-	return words
-}
-
-// copies returns how many times the slots fit in shared memory, as far as that helps.
-func (g *grouping) copies(slots int) int {
-	most := 32
-	if g.r.dev.Info.Software {
-		most = 1
-	}
-	return min(floorPower(g.sharedWords()/(slots*g.measureWords)), most)
-}
-
-func (g *grouping) compile(rows *scan, keys []*term, steps []step, title string) (pass, error) {
-	k := newKernel(rows.root, "query/aggregate.glsl")
-	k.fills = g
-	k.include(statusFile)
-	gathering, shared := "(copies != 0u)", g.sharedWords()
-	if g.layout.dense {
-		if gathering = "true"; g.copies(g.layout.combinations(0)) == 0 {
-			gathering, shared = "false", 1
-		} else if g.private() {
-			shared = g.privateWords()
-		}
-	}
-	k.define("PRIVATE", flag(g.private()))
-	k.define("THREADS", g.threads())
-	k.define("SLOT_WORDS", g.slotWords())
-	k.define("MEASURE_WORDS", g.measureWords)
-	k.define("SHARED_WORDS", shared)
-	k.define("GATHERING", gathering)
-	k.define("HASHED", !g.layout.dense)
-	k.block("void visit(uint row)", func() {
-		k.require(rows.filter, "return")
-		g.enter(k, keys)
-		for _, s := range steps {
-			s.update(k)
-		}
-	})
-	k.block("void merge(uint from)", func() {
-		for _, s := range steps {
-			s.merge(k)
-		}
-	})
-	rowsEach := min(max(softwareLoops/2/(k.loops+1), 1), []int{mostRowsEach, privateRowsEach}[flag(g.private())])
-	l, err := g.r.prepare(k, rowsEach, title)
-	return pass{l, rows, rowsEach}, err
-}
-
-func (g *grouping) enter(k *kernel, keys []*term) {
-	if g.layout.dense {
-		k.line("enter(uint(%s));", k.eval(g.layout.denseSlot(keys, true)).v)
-		return
-	}
-	key, hash, _ := g.layout.pack(k, keys, true)
-	k.line("if (part.x != 0u && !inPart(%s)) return;", hash)
-	slot := k.declare("uint", "%s(%s, %s, slotCount)", k.probe("slots", g.layout, g.slotWords(), true), key, hash)
-	k.line("if (%s == NO_SLOT) { giveUp(); return; }", slot)
-	k.line("enter(%s);", slot)
-}
-
-func (g *grouping) gather(p pass, slots *engine.Buffer, part [2]uint32, slotCount int, mayCrowd bool) error {
-	check := func() error {
-		if !mayCrowd {
-			return nil
-		}
-		read, err := g.r.readStatus()
-		if err == nil && read.crowded != 0 {
-			return errCrowded
-		}
-		return err
-	}
-	// Short runs of rows spread a small table over more of the device.
-	const enoughGroups = 256
-	rowsEach := min(engine.Groups(p.rows.root.table.Rows+1, enoughGroups*g.threads()), p.rowsEach)
-	if g.r.dev.Info.Software {
-		rowsEach = p.rowsEach
-	}
-	p.args["Slots"], p.args["slotCount"], p.args["part"] = slots, slotCount, part
-	p.args["copies"], p.args["rowsEach"] = g.copies(slotCount), rowsEach
-	for _, rows := range p.rows.spans() {
-		p.aim(scanned, rows.first)
-		if err := p.dispatch(rows, g.threads()*rowsEach, check); err != nil {
-			return err
-		}
-		if err := check(); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -58,10 +58,23 @@ func (g *grouping) counter(of *term) *term {
 	return g.countIn(word)
 }
 
+// countDistinct groups by the value too, and counts those finer groups.
 func (g *grouping) countDistinct(of *term) *term {
-	d := distinct{g.r.newGrouping(g.rows, append(slices.Clone(g.keys), of)), g.words(1)}
-	g.distincts = append(g.distincts, d)
-	return g.countIn(d.word)
+	finer, word := g.r.newGrouping(g.rows, append(slices.Clone(g.keys), of)), g.words(1)
+	g.sequels = append(g.sequels, func() ([]pass, error) {
+		if err := finer.run("Find the distinct values of each group"); err != nil {
+			return nil, err
+		}
+		keys := make([]*term, len(g.keys))
+		for i := range keys {
+			keys[i] = finer.unpackedKey(i)
+		}
+		found := finer.occupied()
+		found.filter = append(found.filter, finer.keyTerms[len(keys)].isNull().not())
+		p, err := g.compile(found, keys, []step{counting(word, nil)}, "Count them")
+		return []pass{p}, err
+	})
+	return g.countIn(word)
 }
 
 // joined returns an integer from consecutive words, the lowest first. It repeats the sign in those that are lacking.

@@ -104,7 +104,7 @@ func (w writer) query() (ours, theirs string) {
 	keys := w.several(4, func() string { return w.expr('A', w.IntN(2)) })[1:]
 	measures := w.several(3, func() string {
 		return w.fill(2, "count(*)", "count({A})", "count(DISTINCT {A})", "min({A})", "max({A})", "sum({I})", "sum({D})", "avg({I})", "avg({D})", "sum(abs({F}))", "avg(abs({F}))",
-			"stddev({I} % 100)", "var_pop({I} % 100)")
+			"stddev({I} % 100)", "var_pop({I} % 100)", "median({I})", "quantile_cont(abs({F})::DOUBLE, 0.3)", "median({T})")
 	})
 	ours = "SELECT " + strings.Join(append(keys, measures...), ", ") + from
 	if len(keys) > 0 {

@@ -53,7 +53,10 @@ func TestErrorsPointAtTheirCause(t *testing.T) {
 		{"SELECT * FROM t WHERE word", "word", "condition"},
 		{"SELECT * FROM t WHERE sum(tiny) > 1", "sum(tiny)", "aggregates belong"},
 		{"SELECT word, count(*) FROM t", "word", "GROUP BY"},
-		{"SELECT median(tiny) FROM t", "median(tiny)", "not supported"},
+		{"SELECT mode(tiny) FROM t", "mode(tiny)", "not supported"},
+		{"SELECT median(word) FROM t", "median(word)", "text"},
+		{"SELECT quantile_cont(mid, 95) FROM t", "quantile_cont(mid, 95)", "from 0 to 1"},
+		{"SELECT quantile_cont(mid, plain) FROM t", "quantile_cont(mid, plain)", "constant"},
 		{"SELECT tiny FROM t ORDER BY 2", "2", "from 1 to 1"},
 		{"SELECT spot FROM t ORDER BY spot", "spot", "vector"},
 		{"SELECT tiny FROM t LIMIT $n", "$n", "no value"},
@@ -114,7 +117,7 @@ func TestEmptyTables(t *testing.T) {
 	o, m := newOracle(t), newMaker(3)
 	o.add("t", m.facts(50, 5))
 	o.add("d", m.dims(0))
-	o.agree(`SELECT count(*), sum(dbl), min(word) FROM d`, `SELECT word, count(*) FROM d GROUP BY 1 ORDER BY 1`, `SELECT * FROM d`,
+	o.agree(`SELECT count(*), sum(dbl), min(word), median(day) FROM d`, `SELECT word, count(*) FROM d GROUP BY 1 ORDER BY 1`, `SELECT * FROM d`,
 		`SELECT d.word, e.mid FROM t LEFT JOIN d ON d.rowid = t.safe LEFT JOIN d e ON e.name = t.ref_name ORDER BY t.rowid`,
 		`SELECT count(*) FROM t JOIN d ON d.rowid = t.safe * 0`)
 }

@@ -121,9 +121,13 @@ var aggregates = []struct {
 	of            func(query.Value) query.Expr
 	suits         func(field) bool
 }{
-	{"Sum of ", "sum_", query.Sum, func(f field) bool { return f.typ.IsNumber() }},
-	{"Mean of ", "mean_", query.Avg, func(f field) bool { return f.typ.IsNumber() }},
-	{"Standard deviation of ", "stddev_", func(v query.Value) query.Expr { return query.Call("stddev", v) }, func(f field) bool { return f.typ.IsNumber() }},
+	{"Sum of ", "sum_", query.Sum, field.isNumber},
+	{"Mean of ", "mean_", query.Avg, field.isNumber},
+	{"Median of ", "median_", query.Median, field.ordered},
+	{"Lower quartile of ", "q1_", func(v query.Value) query.Expr { return query.Quantile(v, 0.25) }, field.ordered},
+	{"Upper quartile of ", "q3_", func(v query.Value) query.Expr { return query.Quantile(v, 0.75) }, field.ordered},
+	{"95th percentile of ", "p95_", func(v query.Value) query.Expr { return query.Quantile(v, 0.95) }, field.ordered},
+	{"Standard deviation of ", "stddev_", func(v query.Value) query.Expr { return query.Call("stddev", v) }, field.isNumber},
 	{"Least ", "min_", query.Min, field.ordered},
 	{"Greatest ", "max_", query.Max, field.ordered},
 	{"Count of different ", "distinct_", query.CountDistinct, func(field) bool { return true }},
@@ -151,9 +155,11 @@ func (p *panel) describe(measure query.Expr) string {
 		return countOfRows
 	}
 	for _, aggregate := range aggregates {
-		if len(measure.Args) == 1 && aggregate.of(measure.Args[0]).String() == measure.String() {
+		if len(measure.Args) > 0 && aggregate.of(measure.Args[0]).String() == measure.String() {
 			return aggregate.words + p.nameOf(measure.Args[0])
 		}
 	}
 	return measure.String()
 }
+
+func (f field) isNumber() bool { return f.typ.IsNumber() }

@@ -162,10 +162,14 @@ func (r *reader) cast(n node) query.Expr {
 
 func (r *reader) call(n node) query.Expr {
 	name := strings.ToLower(n.Function)
-	if n.Schema != "" && n.Schema != "main" || n.ExportState || len(n.OrderBys.Orders) > 0 {
+	var args []query.Expr
+	orders := n.OrderBys.Orders
+	if name == "quantile_cont" && len(n.Arguments) == 1 && len(orders) == 1 && orders[0].Type != "DESCENDING" {
+		args, orders = append(args, r.expr(orders[0].Expression)), nil // percentile_cont(0.5) WITHIN GROUP (ORDER BY x)
+	}
+	if n.Schema != "" && n.Schema != "main" || n.ExportState || len(orders) > 0 {
 		r.refuse(n.span(), "this form of "+name+"()")
 	}
-	var args []query.Expr
 	for _, arg := range n.Arguments {
 		if arg.Name != "" {
 			r.refuse(n.span(), "a named argument")
