@@ -120,3 +120,20 @@ func (m measuring) variance(taken int64) *term {
 func rootOf(variance *term) *term {
 	return withFloats(apply(factsOf(typeFloat64), "squareRoot(%s)", variance))
 }
+
+// ofGroup binds a key or an aggregate. It returns nil for other expressions, which are made of those.
+func (b *binder) ofGroup(e Expr) *term {
+	g, text := b.groups, e.String()
+	switch {
+	case e.Op == OpLiteral || e.Op == OpParam:
+		return nil
+	case g.known[text] != nil:
+	case e.isAggregate():
+		b.groups = nil
+		g.known[text] = b.measure(g, e)
+		b.groups = g
+	case e.Op == OpColumn:
+		b.fail("%s must be in GROUP BY, or inside an aggregate such as sum() or min()", e)
+	}
+	return g.known[text]
+}

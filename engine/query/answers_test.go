@@ -31,7 +31,7 @@ func TestExpressionsEqualDuckDB(t *testing.T) {
 			word IS DISTINCT FROM other, tiny IS NOT DISTINCT FROM 2, dbl IS DISTINCT FROM NULL, NOT flag, flag IS TRUE FROM t`,
 		`SELECT tiny IN (1, 3, 900), tiny NOT IN (1, NULL), word IN ('a', 'é'), single IN (0.1, 0), long IN (tiny, 2), tiny BETWEEN -1 AND mid,
 			day IN ('2020-02-08'), flag AND tiny > 0, flag OR tiny > 0 OR word = 'a' FROM t`,
-		`SELECT word LIKE 'a%', word LIKE '_', word NOT LIKE '%b%', word ILIKE 'é', word LIKE '%!%' ESCAPE '!', contains(word, 'b'),
+		`SELECT word LIKE 'a%', word LIKE '_', word NOT LIKE '%b%', word ILIKE 'é', word ILIKE 'i%', word LIKE '%', word LIKE '%_c', word LIKE '%!%' ESCAPE '!', contains(word, 'b'),
 			upper(word), lower(word) = 'a', trim(word), length(word), substring(word, 2, 1), regexp_matches(word, '^[a-b]+$') FROM t`,
 		`SELECT CASE WHEN tiny > 0 THEN word WHEN flag THEN 'x' ELSE other END, CASE tiny WHEN 1 THEN money WHEN 2 THEN 7 END,
 			coalesce(single, dbl, 0), nullif(tiny, 0), least(tiny, mid, NULL), greatest(word, other), greatest(dbl, single),
@@ -79,6 +79,8 @@ var plans = []string{
 		WHERE d.mid <> 3 GROUP BY 1, 2 HAVING median(ref) > 9 ORDER BY p, 1, 2`,
 	`WITH d AS (SELECT tiny, count(*) AS n FROM d GROUP BY 1), Big AS (FROM d WHERE n > 2)
 		SELECT d.tiny, big.n FROM d LEFT JOIN big ON big.tiny = d.tiny + 1 ORDER BY 1`,
+	`SELECT 'none', count(*) FROM t WHERE tiny > 100 GROUP BY ALL`,
+	`SELECT DISTINCT tiny FROM t GROUP BY tiny, flag ORDER BY t.tiny DESC`,
 	`SELECT DISTINCT tiny, narrow FROM t ORDER BY ALL LIMIT 50`,
 	`SELECT DISTINCT count(*) FROM t GROUP BY short ORDER BY count(*)`,
 	`SELECT n, count(*) FROM (SELECT ref, count(*) AS n FROM t GROUP BY ref) GROUP BY n ORDER BY n`,

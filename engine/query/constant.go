@@ -59,8 +59,7 @@ func nullConstant(typ data.ColumnType) *term {
 	if typ.Base == data.ColText {
 		known.dict = &dictionary{}
 	}
-	zero := known.rep.compose([]string{"0u", "0u", "0u", "0u"})
-	return derive(known, func(*kernel) value { return value{zero, "true"} }).knownAs(constant{null: true})
+	return derive(known, func(*kernel) value { return value{known.rep.zero(), "true"} }).knownAs(constant{null: true})
 }
 
 func (b *binder) exactConstant(value *big.Rat, typ data.ColumnType) *term {
@@ -92,7 +91,7 @@ func (b *binder) literal(value any) *term {
 	case nil:
 		return nullConstant(typeInt32)
 	case bool:
-		return b.exactConstant(big.NewRat(map[bool]int64{true: 1}[v], 1), typeBool)
+		return b.exactConstant(big.NewRat(int64(flag(v)), 1), typeBool)
 	case string:
 		return textConstant(v)
 	case Untyped:
@@ -202,7 +201,9 @@ func (b *binder) moment(text string, typ data.ColumnType) *term {
 			at = at.AddDate(1970, 0, 0)
 		}
 		if typ.Base != data.ColDate {
-			typ.Scale = map[bool]int{true: 6, false: 9}[at.Nanosecond()%1000 == 0]
+			if typ.Scale = 6; at.Nanosecond()%1000 != 0 {
+				typ.Scale = 9
+			}
 		}
 		return b.exactConstant(new(big.Rat).Add(big.NewRat(at.Unix(), 1), big.NewRat(int64(at.Nanosecond()), 1e9)), typ)
 	}

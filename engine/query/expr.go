@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -112,14 +113,13 @@ func (e Expr) Conjuncts() []Expr {
 	return all
 }
 
-// HasAggregate reports whether e calls an aggregate, such as count or sum.
-func (e Expr) HasAggregate() (found bool) {
-	e.Walk(func(node Expr) bool {
-		found = found || node.isAggregate()
-		return !found
-	})
-	return found
+// Has reports whether any node of e matches.
+func (e Expr) Has(match func(Expr) bool) bool {
+	return match(e) || slices.ContainsFunc(e.Args, func(arg Expr) bool { return arg.Has(match) })
 }
+
+// HasAggregate reports whether e calls an aggregate, such as count or sum.
+func (e Expr) HasAggregate() bool { return e.Has(Expr.isAggregate) }
 
 func (e Expr) isAggregate() bool {
 	return e.Op == OpCall && aggregates[e.Name] != nil

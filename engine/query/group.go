@@ -121,14 +121,18 @@ func (g *grouping) run(title string) error {
 	if !g.layout.dense && most < maxProbes {
 		return errors.New("the groups have too many keys and measures for this device")
 	}
-	title += map[bool]string{true: fmt.Sprintf(", in %d slots", combinations), false: ", in a hash table"}[g.layout.dense]
+	if g.layout.dense {
+		title += fmt.Sprintf(", in %d slots", combinations)
+	} else {
+		title += ", in a hash table"
+	}
 	var passes []pass
-	for i, steps := range g.phases {
-		p, err := g.compile(g.rows, g.keys, steps, []string{title, "Pass over the rows again for the rest of wide minima, maxima, sums and variances"}[min(i, 1)])
+	for _, steps := range g.phases {
+		p, err := g.compile(g.rows, g.keys, steps, title)
 		if err != nil {
 			return err
 		}
-		passes = append(passes, p)
+		passes, title = append(passes, p), "Pass over the rows again for the rest of wide minima, maxima, sums and variances"
 	}
 	for _, prepare := range g.sequels {
 		further, err := prepare()
@@ -138,21 +142,24 @@ func (g *grouping) run(title string) error {
 		passes = append(passes, further...)
 	}
 	if g.layout.dense {
-		return g.fill(passes, [2]uint32{}, combinations, combinations)
+		return g.fill(passes, keyPart{}, combinations, combinations)
 	}
 	most = min(floorPower(most), floorPower(4*max(rows, maxProbes)))
-	return g.fill(passes, [2]uint32{}, min(max(floorPower(g.sharedWords()/g.measureWords), 2*maxProbes), most), most)
+	return g.fill(passes, keyPart{}, min(max(floorPower(g.sharedWords()/g.measureWords), 2*maxProbes), most), most)
 }
 
 func floorPower(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
+
+// keyPart is the keys whose hash, under a mask, has one value. The zero value is all keys.
+type keyPart struct{ mask, hash uint32 }
 
 var errCrowded = errors.New("the hash table is full")
 
 // fill adds a chunk of slots for one part of the keys. A hash table that runs out of room is made again larger,
 // and past the most slots as two parts.
-func (g *grouping) fill(passes []pass, part [2]uint32, slots, most int) error {
+func (g *grouping) fill(passes []pass, part keyPart, slots, most int) error {
 	made := g.slots.table
-	if made.Rows+slots > MaxRows || part[0] == 1<<32-1 {
+	if made.Rows+slots > MaxRows || part.mask == 1<<32-1 {
 		return errors.New("there are too many groups")
 	}
 	buffer, err := g.r.take(4 * slots * g.slotWords())
@@ -178,9 +185,9 @@ func (g *grouping) fill(passes []pass, part [2]uint32, slots, most int) error {
 	if slots < most {
 		return g.fill(passes, part, min(slots*hashGrowth, most), most)
 	}
-	bit := part[0] + 1
-	if err := g.fill(passes, [2]uint32{part[0] | bit, part[1]}, most, most); err != nil {
+	bit := part.mask + 1
+	if err := g.fill(passes, keyPart{part.mask | bit, part.hash}, most, most); err != nil {
 		return err
 	}
-	return g.fill(passes, [2]uint32{part[0] | bit, part[1] | bit}, most, most)
+	return g.fill(passes, keyPart{part.mask | bit, part.hash | bit}, most, most)
 }

@@ -50,13 +50,9 @@ func (b *binder) join(j Join) (look *lookup, rest []Expr) {
 func keyAndProbe(e Expr, label string) (key, probe Expr, ok bool) {
 	for i := 0; e.Op == OpEq && len(e.Args) == 2 && i < 2; i++ {
 		key, probe = e.Args[i], e.Args[1-i]
-		own, others := false, false
-		probe.Walk(func(node Expr) bool {
-			own = own || node.Op == OpColumn && node.Table == label
-			others = others || node.Op == OpColumn
-			return true
-		})
-		if key.Op == OpColumn && key.Table == label && others && !own {
+		isColumn := func(e Expr) bool { return e.Op == OpColumn }
+		isOwn := func(e Expr) bool { return isColumn(e) && e.Table == label }
+		if isOwn(key) && probe.Has(isColumn) && !probe.Has(isOwn) {
 			return key, probe, true
 		}
 	}
@@ -81,8 +77,8 @@ func (b *binder) addKey(look *lookup, name, probed Expr) {
 	look.names, look.keys, look.probes = append(look.names, name), append(look.keys, key), append(look.probes, probe)
 }
 
-// connect makes the link ready to find rows. It returns the links that this takes, the look-up's own last.
-func (r *run) connect(look *lookup, source *link) ([]*link, error) {
+// prepareLink makes the link ready to find rows. It returns the links that this takes, the look-up's own last.
+func (r *run) prepareLink(look *lookup, source *link) ([]*link, error) {
 	probes := make([]*term, len(look.probes))
 	for i, probe := range look.probes {
 		key := look.keys[i].key()

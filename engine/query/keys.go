@@ -60,7 +60,10 @@ func (l *keyLayout) words() int {
 
 // moved returns the GLSL for an integer plus a constant, which wraps around.
 func (k *kernel) moved(value string, r rep, by *big.Int) string {
-	format := map[bool]string{true: "%s + %s", false: "add(%s, %s)"}[r == repInt]
+	format := "add(%s, %s)"
+	if r == repInt {
+		format = "%s + %s"
+	}
 	return k.declare(r.String(), format, value, k.constant(r, integerWords(by, r)))
 }
 

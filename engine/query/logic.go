@@ -95,8 +95,7 @@ func (b *binder) choose(args []*term) *term {
 	choices = b.unify(append(choices, args[len(args)-1])...)
 	known := unionOf(choices...)
 	return derive(known, func(k *kernel) value {
-		zero := known.rep.compose([]string{"0u", "0u", "0u", "0u"})
-		done, result := k.declare("bool", "false"), value{k.declare(known.rep.String(), "%s", zero), never}
+		done, result := k.declare("bool", "false"), value{k.declare(known.rep.String(), "%s", known.rep.zero()), never}
 		if known.nullable {
 			result.null = k.declare("bool", "true")
 		}

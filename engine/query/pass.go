@@ -100,7 +100,7 @@ func (g *grouping) enter(k *kernel, keys []*term) {
 	k.line("enter(%s);", slot)
 }
 
-func (g *grouping) gather(p pass, slots *engine.Buffer, part [2]uint32, slotCount int, mayCrowd bool) error {
+func (g *grouping) gather(p pass, slots *engine.Buffer, part keyPart, slotCount int, mayCrowd bool) error {
 	check := func() error {
 		if !mayCrowd {
 			return nil
@@ -117,7 +117,7 @@ func (g *grouping) gather(p pass, slots *engine.Buffer, part [2]uint32, slotCoun
 	if g.r.dev.Info.Software {
 		rowsEach = p.rowsEach
 	}
-	p.args["Slots"], p.args["slotCount"], p.args["part"] = slots, slotCount, part
+	p.args["Slots"], p.args["slotCount"], p.args["part"] = slots, slotCount, [2]uint32{part.mask, part.hash}
 	p.args["copies"], p.args["rowsEach"] = g.copies(slotCount), rowsEach
 	for _, rows := range p.rows.spans() {
 		p.aim(scanned, rows.first)

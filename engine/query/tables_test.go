@@ -34,7 +34,7 @@ func (m maker) withNulls(c *data.Column, share float64) *data.Column {
 	return c
 }
 
-var words = []string{"", "a", "A", "ab", "abc", "b", "b_c", "50%", "it's", "É", "é", "zebra", " pad ", "日本"}
+var words = []string{"", "a", "A", "ab", "abc", "b", "b_c", "50%", "it's", "É", "é", "zebra", " pad ", "日本", "İß"}
 
 // facts has rows that point into the table of dims by index, by number and by name. Some find nothing.
 func (m maker) facts(rows, dimRows int) *data.Table {

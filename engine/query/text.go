@@ -16,7 +16,8 @@ type textCall struct{ function, argument string }
 func init() {
 	register(2, 3, (*binder).like, string(OpLike), string(OpILike))
 	register(2, 2, func(b *binder, args []*term) *term {
-		return b.matching(args[0], b.word(args[1], "the pattern"))
+		pattern := b.word(args[1], "the pattern")
+		return b.text(args[0]).textIs(textCall{"match", pattern}, b.pattern(pattern).MatchString)
 	}, "regexp_matches")
 	for name, test := range map[string]func(string, string) bool{
 		"contains": strings.Contains, "starts_with": strings.HasPrefix, "ends_with": strings.HasSuffix,
@@ -27,7 +28,8 @@ func init() {
 		}, name)
 	}
 	for name, change := range map[string]func(string) string{
-		"lower": strings.ToLower, "upper": strings.ToUpper,
+		"lower": strings.ToLower,
+		"upper": func(text string) string { return strings.ReplaceAll(strings.ToUpper(text), "ß", "ẞ") },
 		"trim": func(text string) string {
 			return strings.TrimFunc(text, func(r rune) bool { return unicode.Is(unicode.Zs, r) })
 		},
@@ -78,10 +80,11 @@ func (b *binder) like(args []*term) *term {
 			b.fail("ESCAPE takes one character")
 		}
 	}
-	pattern, escaped := []string{"(?s)^"}, false
+	fold := func(text string) string { return text }
 	if b.current.Op == OpILike {
-		pattern[0] = "(?is)^"
+		fold = strings.ToLower
 	}
+	pattern, escaped := []string{"^"}, false
 	for _, r := range b.word(args[1], "the pattern") {
 		wildcard := map[rune]string{'%': ".*", '_': "."}[r]
 		switch {
@@ -90,21 +93,29 @@ func (b *binder) like(args []*term) *term {
 		case !escaped && wildcard != "":
 			pattern = append(pattern, wildcard)
 		default:
-			pattern, escaped = append(pattern, regexp.QuoteMeta(string(r))), false
+			pattern, escaped = append(pattern, regexp.QuoteMeta(fold(string(r)))), false
 		}
 	}
 	if escaped {
 		b.fail("the pattern ends with its escape character")
 	}
-	return b.matching(args[0], strings.Join(pattern, "")+"$")
+	// Without wildcards at its ends, a pattern is searched for as a string is, which is many times as fast.
+	if pattern = append(pattern, "$"); pattern[1] == ".*" {
+		pattern = pattern[2:]
+	}
+	if last := len(pattern) - 2; last >= 0 && pattern[last] == ".*" {
+		pattern = pattern[:last]
+	}
+	compiled := b.pattern("(?s)" + strings.Join(pattern, ""))
+	return b.text(args[0]).textIs(textCall{b.operator(), compiled.String()}, func(text string) bool { return compiled.MatchString(fold(text)) })
 }
 
-func (b *binder) matching(t *term, pattern string) *term {
-	compiled, err := regexp.Compile(pattern)
+func (b *binder) pattern(text string) *regexp.Regexp {
+	compiled, err := regexp.Compile(text)
 	if err != nil {
 		b.fail("%v", err)
 	}
-	return b.text(t).textIs(textCall{"match", pattern}, compiled.MatchString)
+	return compiled
 }
 
 // changed applies a function to each text of the dictionary. The key names the function.

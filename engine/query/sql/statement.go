@@ -82,8 +82,9 @@ func (r *reader) selection(s selectNode) (q query.Query) {
 	r.from(&q, s.From)
 	q.Filter, q.GroupFilter = r.optional(s.Where), r.optional(s.Having)
 	if s.Aggregates == "FORCE_AGGREGATES" {
+		varies := func(e query.Expr) bool { return e.Op == query.OpColumn || e.Op == query.OpStar }
 		for i, column := range q.Columns {
-			if !column.HasAggregate() {
+			if !column.HasAggregate() && (column.Has(varies) || !slices.ContainsFunc(q.Columns, query.Expr.HasAggregate)) {
 				q.Keys = append(q.Keys, r.position(q, i))
 			}
 		}
