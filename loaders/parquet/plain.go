@@ -16,7 +16,7 @@ import (
 const plainBatch = 8 << 10
 
 // readPlain decodes a chunk straight into its column, and reports false if it holds no plain numbers or texts.
-func readPlain(ctx context.Context, reader file.ColumnChunkReader, c chunk) (bool, error) {
+func readPlain(ctx context.Context, reader file.ColumnChunkReader, c chunk, hasDictionary bool) (bool, error) {
 	switch reader := reader.(type) {
 	case *file.Float32ColumnChunkReader:
 		return true, readInto(ctx, c, reader, reader.ReadBatch)
@@ -32,7 +32,7 @@ func readPlain(ctx context.Context, reader file.ColumnChunkReader, c chunk) (boo
 		}))
 	case *file.ByteArrayColumnChunkReader:
 		if c.builder.Column.Type.Base == data.ColText {
-			return true, readInto(ctx, c, reader, coded(reader, c.builder.Texts))
+			return true, readInto(ctx, c, reader, coded(reader, c.builder.Texts, hasDictionary))
 		}
 	case *file.Int64ColumnChunkReader:
 		if c.builder.Column.Type.Size() == 8 {
@@ -66,7 +66,7 @@ func converted[From, To any](read batchReader[From], convert func([]To, []From))
 }
 
 // coded looks texts up where they lie in their page.
-func coded(reader *file.ByteArrayColumnChunkReader, dictionary *columns.Dictionary) batchReader[uint32] {
+func coded(reader *file.ByteArrayColumnChunkReader, dictionary *columns.Dictionary, shared bool) batchReader[uint32] {
 	var stored []parquet.ByteArray
 	var texts []string
 	return func(rows int64, codes []uint32, levels, repeats []int16) (int64, int, error) {
@@ -80,7 +80,7 @@ func coded(reader *file.ByteArrayColumnChunkReader, dictionary *columns.Dictiona
 		for i, text := range stored[:present] {
 			texts[i] = unsafe.String(unsafe.SliceData(text), len(text))
 		}
-		return rows, present, dictionary.Code(codes[:present], texts[:present], nil, columns.Legible)
+		return rows, present, dictionary.Code(codes[:present], columns.Cells{Texts: texts[:present], Shared: shared}, columns.Legible)
 	}
 }
 

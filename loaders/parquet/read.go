@@ -187,7 +187,11 @@ func (f *File) readChunk(ctx context.Context, c chunk) error {
 			return err
 		}
 		defer reader.Close()
-		if done, err := readPlain(ctx, reader, c); done {
+		hasDictionary := false
+		for _, encoding := range f.MetaData().RowGroups[c.group].Columns[field.ColIndex].MetaData.Encodings {
+			hasDictionary = hasDictionary || parquet.Encoding(encoding) == parquet.Encodings.RLEDict || parquet.Encoding(encoding) == parquet.Encodings.PlainDict
+		}
+		if done, err := readPlain(ctx, reader, c, hasDictionary); done {
 			return err
 		}
 	}

@@ -172,7 +172,7 @@ func (c *Column) code(b *block, texts []string) error {
 			b.setNull(row)
 		}
 	}
-	return c.texts().Code(data.View[uint32](b.values), texts, b.nulls, c.tidy)
+	return c.texts().Code(data.View[uint32](b.values), columns.Cells{Texts: texts, Null: b.nulls}, c.tidy)
 }
 
 // Pad adds rows of nulls for the blocks that have not been added, given the rows of all by their numbers, and counts them.

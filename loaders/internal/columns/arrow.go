@@ -227,7 +227,7 @@ func (b *Builder) storeText(codes []uint32, values arrow.Array) error {
 				texts[i] = text(first + i)
 			}
 		}
-		if err := b.Texts.Code(codes[first:][:rows], texts[:rows], null, Legible); err != nil {
+		if err := b.Texts.Code(codes[first:][:rows], Cells{Texts: texts[:rows], Null: null}, Legible); err != nil {
 			return err
 		}
 	}

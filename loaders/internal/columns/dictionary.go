@@ -32,19 +32,27 @@ type Dictionary struct {
 type batch struct {
 	texts   []string // to look up
 	codes   []uint32 // of those; at first, their hashes
-	recent  [1 << 14]uint32
+	recent  [1 << 13]struct{ key, place uint32 }
 	members [shardCount][]uint32
 	ahead   []uint64
 }
 
 var batches = sync.Pool{New: func() any { return &batch{} }}
 
+// Cells are some rows of a text column.
+type Cells struct {
+	Texts []string
+	Null  []bool // may be nil
+	// Shared says that equal texts mostly lie at one address, as those from a file's own dictionary do.
+	Shared bool
+}
+
 // Code gives provisional codes to the texts that are not null, after tidy has had its say on those that are not ASCII.
-// It keeps copies of them. Null may be nil.
-func (d *Dictionary) Code(codes []uint32, texts []string, null []bool, tidy func(string) string) error {
+// It keeps copies of them.
+func (d *Dictionary) Code(codes []uint32, cells Cells, tidy func(string) string) error {
 	b := batches.Get().(*batch)
 	defer batches.Put(b)
-	b.gather(codes, texts, null)
+	b.gather(codes, cells)
 	defer clear(b.texts) // they may lie in a large buffer
 	if len(b.texts) == 0 {
 		return nil
@@ -55,6 +63,8 @@ func (d *Dictionary) Code(codes []uint32, texts []string, null []bool, tidy func
 	for i, text := range b.texts {
 		if !isASCII(text) {
 			b.texts[i] = tidy(text)
+		}
+		if cells.Shared || b.texts[i] != text {
 			b.codes[i] = hashOf(b.texts[i])
 		}
 		b.members[b.codes[i]%shardCount] = append(b.members[b.codes[i]%shardCount], uint32(i))
@@ -84,33 +94,28 @@ func isASCII(text string) bool {
 	return all&0x8080808080808080 == 0
 }
 
-// gather lists the texts and their hashes, and gives each row its place in the list. It leaves out most repeats,
+// gather lists the texts, and gives each row its place in the list. It leaves out most repeats,
 // by a cache whose entries are checked, and so need no clearing.
-func (b *batch) gather(places []uint32, texts []string, null []bool) {
-	listed, hashes := b.texts[:0], b.codes[:0]
-	for row, text := range texts {
-		if null != nil && null[row] {
+func (b *batch) gather(places []uint32, cells Cells) {
+	listed, keys := b.texts[:0], b.codes[:0]
+	for row, text := range cells.Texts {
+		if cells.Null != nil && cells.Null[row] {
 			places[row] = 0
 			continue
 		}
-		// The rows of a file's own dictionary share their bytes, and then compare equal without being read.
-		const long = 256
-		var hash uint32
+		// Texts at one address compare equal without being read.
 		key := uint32(uint64(uintptr(unsafe.Pointer(unsafe.StringData(text)))) * 0x9E3779B97F4A7C15 >> 32)
-		if len(text) < long {
-			hash = hashOf(text)
-			key = hash
+		if !cells.Shared {
+			key = hashOf(text)
 		}
-		place := &b.recent[key%uint32(len(b.recent))]
-		if int(*place) >= len(listed) || len(text) < long && hashes[*place] != hash || listed[*place] != text {
-			if len(text) >= long {
-				hash = hashOf(text)
-			}
-			*place, listed, hashes = uint32(len(listed)), append(listed, text), append(hashes, hash)
+		recent := &b.recent[key%uint32(len(b.recent))]
+		if recent.key != key || int(recent.place) >= len(listed) || listed[recent.place] != text {
+			recent.key, recent.place = key, uint32(len(listed))
+			listed, keys = append(listed, text), append(keys, key)
 		}
-		places[row] = *place
+		places[row] = recent.place
 	}
-	b.texts, b.codes = listed, hashes
+	b.texts, b.codes = listed, keys
 }
 
 // lookUp visits the shards, at first passing over those that are taken, and returns by how many bytes they grew.
