@@ -53,8 +53,8 @@ func (b *block) split() error {
 		b.text = mend(content.AsString(b.text))
 		err = b.readRecords()
 	}
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, errManyKeys) {
+		return err
 	}
 	at := b.decoder.InputOffset()
 	if fault, malformed := errors.AsType[*jsontext.SyntacticError](err); malformed {

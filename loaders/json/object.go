@@ -48,7 +48,9 @@ func (c *cursor) next() bool {
 		return c.text[int(c.decoder.InputOffset())-len(value) : c.decoder.InputOffset()]
 	}
 	if bytes.HasPrefix(c.text, []byte("{")) {
-		c.name = read()
+		if c.name = read(); len(c.name) == 0 {
+			return false
+		}
 	}
 	c.value = read()
 	return len(c.value) > 0
@@ -71,12 +73,24 @@ func unwrap(ctx context.Context, src *loaders.Source, opts loaders.Options) ([]b
 	if err != nil {
 		return nil, err
 	}
-	if !jsontext.Value(text).IsValid(lenient...) {
-		if text = mend(content.AsString(text)); !jsontext.Value(text).IsValid(lenient...) {
-			return nil, nil // it has more objects, or a fault that reading it as records will name
-		}
+	outer, isOne := membersOf(text)
+	if !isOne {
+		outer, isOne = membersOf(mend(content.AsString(text)))
 	}
-	return recordsIn(slices.Collect(member{value: bytes.TrimSpace(text)}.parts()), opts)
+	if !isOne {
+		return nil, nil // it has more objects, or a fault that reading it as records will name
+	}
+	return recordsIn(outer, opts)
+}
+
+// membersOf reports false unless the text is one valid object.
+func membersOf(text []byte) (members []member, isOne bool) {
+	c := member{value: bytes.TrimSpace(text)}.cursor()
+	for c.next() {
+		members = append(members, c.member)
+	}
+	_, err := c.decoder.ReadToken()
+	return members, err == nil && c.decoder.StackDepth() == 0 && int(c.decoder.InputOffset()) == len(c.text)
 }
 
 func readAll(ctx context.Context, src *loaders.Source, opts loaders.Options) ([]byte, error) {
@@ -85,14 +99,14 @@ func readAll(ctx context.Context, src *loaders.Source, opts loaders.Options) ([]
 		return nil, err
 	}
 	defer stream.Close()
-	var text bytes.Buffer
+	text := &bytes.Buffer{}
 	for step := src.Size + 1; err == nil; step = int64(text.Len()) {
 		const copies = 3 // the text, its records, and their columns
 		if err := memory.Check(copies * float64(step)); err != nil {
 			return nil, fmt.Errorf("%w; save it with one object a line, as .jsonl", err)
 		}
-		text.Grow(int(step) + bytes.MinRead)
-		_, err = io.CopyN(&text, stream, step)
+		text = bytes.NewBuffer(append(memory.Allocate(int64(text.Len()) + step + bytes.MinRead)[:0], text.Bytes()...))
+		_, err = io.CopyN(text, stream, step)
 	}
 	if errors.Is(err, io.EOF) {
 		return text.Bytes(), nil
@@ -129,6 +143,14 @@ func recordsIn(outer []member, opts loaders.Options) ([]byte, error) {
 // spelling is an array of records as it is written.
 type spelling []byte
 
+func newSpelling(source []member) spelling {
+	size := 0
+	for _, m := range source {
+		size += len(m.value)
+	}
+	return append(memory.Allocate(2 * int64(size))[:0], "[{"...) // what is not written takes no memory
+}
+
 func (s spelling) with(name, value []byte) spelling {
 	if s[len(s)-1] != '{' {
 		s = append(s, ',')
@@ -139,7 +161,7 @@ func (s spelling) with(name, value []byte) spelling {
 func (s spelling) nextRecord() spelling { return append(s, "},\n{"...) }
 
 func (s spelling) finish() ([]byte, error) {
-	if records, any := bytes.CutSuffix(s, []byte(",\n{")); any {
+	if records, some := bytes.CutSuffix(s, []byte(",\n{")); some {
 		return append(records, ']'), nil
 	}
 	return nil, errNoTable
@@ -163,7 +185,7 @@ func fromRows(outer []member) ([]byte, error) {
 		}
 		names = append(names, member{name: item.value})
 	}
-	text, index, label := spelling("[{"), named(outer, "index").cursor(), indexName(names)
+	text, index, label := newSpelling(outer), named(outer, "index").cursor(), indexName(names)
 	for row := range named(outer, "data").parts() {
 		if index.next() {
 			text = text.with(label, index.value)
@@ -189,7 +211,7 @@ func fromColumns(outer []member) ([]byte, error) {
 	for _, m := range outer {
 		columns = append(columns, m.cursor())
 	}
-	for text, label, first := spelling("[{"), indexName(outer), columns[0]; ; text = text.nextRecord() {
+	for text, label, first := newSpelling(outer), indexName(outer), columns[0]; ; text = text.nextRecord() {
 		more := first.next()
 		if more && first.name != nil {
 			// Under other names than numbers, the inner objects could as well be the rows.

@@ -19,6 +19,8 @@ import (
 
 const mostKeys = 10_000
 
+var errManyKeys = fmt.Errorf("its records have more than %d different keys, which is the limit; save keys that are data as values", mostKeys)
+
 // reader makes a column of each key of a text's records.
 type reader struct {
 	opts    loaders.Options
@@ -50,7 +52,7 @@ func (r *reader) fieldOf(name string, at place) (*field, error) {
 	f := r.fields[name]
 	if f == nil {
 		if len(r.fields) == mostKeys {
-			return nil, fmt.Errorf("passes the limit of %d different keys; save keys that are data as values", mostKeys)
+			return nil, errManyKeys
 		}
 		column, err := cells.NewLiteralColumn(strings.Clone(name), r.opts)
 		if err != nil {

@@ -51,7 +51,10 @@ func vectorReader(dims int) func(string) (cell, bool) {
 			}
 			var number string
 			number, rest, ok = strings.Cut(rest, end)
-			value, isNumber := readLiteral(strings.Replace(number, `"NaN"`, "NaN", 1))
+			if number == `"NaN"` {
+				number = "NaN"
+			}
+			value, isNumber := readLiteral(number)
 			isRounded := math.Abs(math.Float64frombits(value.Lo)) >= 1<<53 && !strings.ContainsAny(number, ".eE")
 			axes[axis], ok = value.Lo, ok && isNumber && !isRounded
 		}
