@@ -87,6 +87,7 @@ func TestTypesAndShapes(t *testing.T) {
 		"a;b\n1.234.567;1'234\n12;-5\n":                                     "a:int64=1234567|12 b:int64=1234|-5",
 		"| a | b |\n|---|---|\n| x \\| y | 1 |\n| - | - |\n|  | 2 |\n":      "a:text=x | y|-|~ b:int64=1|~|2",
 		"a,b\n2024-01-01,-infinity\ninfinity,2024-01-01 10:00\n":            "a:date=2024-01-01|Infinity b:timestamp=-Infinity|2024-01-01T10:00:00",
+		"a\tb\tn\n\"Deep\t\"Deep\t3\n\"x\ny\"\t5\" disk\t4\n\"z\tw\t5\n":    "a:text=\"Deep|x\ny|\"z b:text=\"Deep|5\" disk|w n:int64=3|4|5",
 		"a,b\n1.234,x\n":            "a:float64=1.234 b:text=x",
 		"price\n1,5\n2,25\n":        "price:float64=1.5|2.25",
 		"city\nNew York\nRome\n":    "city:text=New York|Rome",
@@ -140,7 +141,9 @@ func TestAnEncodingThatIsAssumedIsNotedAndCanBeSet(t *testing.T) {
 
 func TestBrokenRowsAreNamed(t *testing.T) {
 	rows := "a,b\n" + strings.Repeat("1,2\n", 700_000)
-	for text, want := range map[string]string{rows + "3,4,5\n": "line 700002 has 3 fields", rows + "\"3,4\n5,6\n": "line 700002 has a quote"} {
+	for text, want := range map[string]string{rows + "3,4,5\n": "line 700002 has 3 fields", rows + "\"3,4\n5,6\n": "line 700002 has a quote",
+		rows + "\"3,4\n5\" disk,6\n": "line 700002 has a quote",
+	} {
 		if _, err := open(t, "t.csv", text, loaders.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}

@@ -68,6 +68,23 @@ func TestBlocksOfAnySizeHoldWhatWasWritten(t *testing.T) {
 	})
 }
 
+func TestStrayQuotesAmongTabsDependOnNoBlock(t *testing.T) {
+	defer func(size int) { content.BlockBytes = size }(content.BlockBytes)
+	path := filepath.Join(t.TempDir(), "t.tsv")
+	rapid.Check(t, func(t *rapid.T) {
+		content.BlockBytes = rapid.IntRange(1, 200).Draw(t, "block")
+		records := rapid.SliceOfN(rapid.SliceOfN(rapid.SampledFrom([]string{`"a b`, "c", "dd ee"}), 3, 3), 1, 60).Draw(t, "records")
+		text := "x\ty\tz\n"
+		for _, record := range records {
+			text += strings.Join(record, "\t") + "\n"
+		}
+		_ = os.WriteFile(path, []byte(text), 0o600)
+		if got, err := scanAll(path, loaders.Options{}); err != nil || !reflect.DeepEqual(got, records) {
+			t.Fatalf("%q gives %q, %v", text, got, err)
+		}
+	})
+}
+
 func TestNoTextPanics(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "t.txt")
 	pieces := rapid.SampledFrom([]string{"\n", "\n", "\r", ",", ";", "\t", " ", `"`, `\`, "#", "# ", "1", "2020", "a", "-", "Total", "```", "sep=", "\xff", "$", "(", "1/2/24"})

@@ -48,17 +48,18 @@ func (s *splitter) next() bool {
 	if s.start = at; s.delimiter != ' ' && !s.ruled && s.nextBare() {
 		return true
 	}
-	s.fields, s.blank = s.fields[:0], true
+	s.fields, s.blank, s.open = s.fields[:0], true, false
 	for {
 		for at < len(text) && s.isPadding(text[at]) {
 			at++
 		}
 		from, quoted := at, ""
 		if at < len(text) && text[at] == '"' {
-			at = s.closingQuote(text, at+1)
-			quoted, s.open, s.blank = s.unescape(text[from+1:at]), at == len(text), false
-			at = min(at+1, len(text))
-			from = at
+			if closing, stray := s.closing(at); !stray || s.delimiter != '\t' {
+				quoted, s.open, s.blank = s.unescape(text[from+1:closing]), s.open || stray, false
+				at = min(closing+1, len(text))
+				from = at
+			}
 		}
 		at = s.fieldEnd(text, at)
 		field := text[from:at]
@@ -152,6 +153,17 @@ func (s *splitter) fieldEnd(text string, at int) int {
 	return at
 }
 
+// closing is closingQuote for the field that opens at a place. Its quote is stray if it is never closed, or if it would take in
+// a line end or a tab, up to a quote that ends no field. That is an error, except among tabs, where most writers quote nothing.
+func (s *splitter) closing(opening int) (at int, stray bool) {
+	at = s.closingQuote(s.text, opening+1)
+	after := at + 1
+	for after < len(s.text) && !s.stops[s.text[after]] && s.isPadding(s.text[after]) {
+		after++
+	}
+	return at, at == len(s.text) || after < len(s.text) && !s.stops[s.text[after]] && strings.ContainsAny(s.text[opening:at], "\t\r\n")
+}
+
 // closingQuote returns where the quoted text that starts at a place ends, or the length of text.
 func (d dialect) closingQuote(text string, at int) int {
 	for start := at; ; at++ {
@@ -201,10 +213,15 @@ func (d dialect) wholeRecords(text string) int {
 			at = opening + 1
 			continue
 		}
+		closing, stray := s.closing(opening)
+		if stray && d.delimiter == '\t' && closing < len(text) {
+			at = opening + 1
+			continue
+		}
 		if len(quoted) > 16 && strings.ContainsAny(text[at:opening], "\r\n") {
 			quoted = quoted[:0]
 		}
-		at = min(d.closingQuote(text, opening+1)+1, len(text))
+		at = min(closing+1, len(text))
 		quoted = append(quoted, [2]int{opening, at})
 	}
 	end := len(text)
