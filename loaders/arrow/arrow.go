@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"vitrine/engine/data"
-	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
@@ -60,16 +58,9 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 		read = r.readFile
 	}
 	if err := read(ctx); err != nil {
-		return nil, damaged(ctx, err)
+		return nil, columns.Damaged(ctx, "Arrow", err)
 	}
 	return columns.Finish(ctx, "Arrow", r.rows(), r.builders)
-}
-
-func damaged(ctx context.Context, err error) error {
-	if ctx.Err() != nil || errors.Is(err, memory.ErrNoRoom) {
-		return cmp.Or(ctx.Err(), err)
-	}
-	return fmt.Errorf("this Arrow file is damaged or cut short (%w); copy or export it again", err)
 }
 
 // reader puts each batch in its place as soon as it is decoded.

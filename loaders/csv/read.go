@@ -59,7 +59,7 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 	}
 	chosen := cells.Chosen(all, opts)
 	var rows atomic.Int64
-	err = cells.SettleSome(chosen, all, opts, file.Delimiter() != ';', func(pending []*cells.Column) error {
+	err = cells.Settle(chosen, all, opts, file.Delimiter() != ';', func(pending []*cells.Column) error {
 		wanted := cells.Among(pending, all)
 		rows.Store(0)
 		return file.Scan(ctx, wanted, func(block *delimited.Block) error {

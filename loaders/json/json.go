@@ -51,7 +51,7 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 		return nil, err
 	}
 	chosen := cells.Chosen(all, opts)
-	if err := cells.SettleSome(chosen, all, opts, true, func(pending []*cells.Column) error { return r.feed(ctx, pending) }); err != nil {
+	if err := cells.Settle(chosen, all, opts, true, func(pending []*cells.Column) error { return r.feed(ctx, pending) }); err != nil {
 		return nil, err
 	}
 	table, err := cells.Table(ctx, "JSON", int(r.rows.Load()), chosen, all)

@@ -13,6 +13,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"vitrine/engine/data"
+	"vitrine/internal/parallel"
 	"vitrine/internal/progress"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/cells"
@@ -31,7 +32,7 @@ func init() {
 type part struct {
 	path         string
 	keys, values []string
-	rows         int
+	first, rows  int
 }
 
 // partName is how Spark, Dask, Arrow and DuckDB name the parts.
@@ -99,7 +100,7 @@ func measure(ctx context.Context, parts []part) (fields []arrow.Field, rows int,
 		if err != nil {
 			return nil, 0, err
 		}
-		rows += parts[i].rows
+		parts[i].first, rows = rows, rows+parts[i].rows
 	}
 	return fields, rows, nil
 }
@@ -117,20 +118,17 @@ func loadParts(ctx context.Context, sources []*loaders.Source, opts loaders.Opti
 	if err != nil {
 		return nil, err
 	}
-	offset := 0
-	for i, p := range parts {
-		span := progress.Span(ctx, float64(i)/float64(len(parts)), float64(i+1)/float64(len(parts)))
-		err := p.with(ctx, func(file *File) error {
+	err = parallel.Steps(ctx, len(parts), func(i int) error {
+		return parts[i].with(ctx, func(file *File) error {
 			starts := file.Starts(0, file.NumRowGroups())
-			if starts[len(starts)-1] != p.rows || len(file.allPlaces()) != len(fields) {
+			if starts[len(starts)-1] != parts[i].rows || len(file.allPlaces()) != len(fields) {
 				return columns.ErrRewritten
 			}
-			return file.fill(span, builders, file.allPlaces(), 0, starts, offset)
+			return file.fill(progress.Quiet(ctx), builders, file.allPlaces(), 0, starts, parts[i].first)
 		})
-		if err != nil {
-			return nil, err
-		}
-		offset += p.rows
+	})
+	if err != nil {
+		return nil, err
 	}
 	for level, key := range parts[0].keys {
 		if !slices.ContainsFunc(fields, func(f arrow.Field) bool { return f.Name == key }) {
@@ -147,20 +145,14 @@ func loadParts(ctx context.Context, sources []*loaders.Source, opts loaders.Opti
 // partitionColumn gives each row the value that a level of its folders names, typed by the rules for CSV.
 func partitionColumn(parts []part, level int, opts loaders.Options) (*columns.Builder, error) {
 	opts.Null = append(slices.Clip(opts.Null), "__HIVE_DEFAULT_PARTITION__", "NULL")
-	column, err := cells.NewColumn(parts[0].keys[level], opts)
-	if err != nil {
-		return nil, err
-	}
-	err = cells.Settle([]*cells.Column{column}, opts, true, func([]*cells.Column) error {
+	column, err := cells.Alone(parts[0].keys[level], opts, func(column *cells.Column) error {
 		const blockRows = 1 << 16
-		first := 0
 		for _, p := range parts {
 			for done := 0; done < p.rows; done += blockRows {
-				if err := column.Add(first+done, slices.Repeat(p.values[level:level+1], min(blockRows, p.rows-done))); err != nil {
+				if err := column.Add(p.first+done, slices.Repeat(p.values[level:level+1], min(blockRows, p.rows-done))); err != nil {
 					return err
 				}
 			}
-			first += p.rows
 		}
 		return nil
 	})

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"os"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/pqarrow"
 
 	"vitrine/engine/data"
-	"vitrine/internal/memory"
 	"vitrine/internal/parallel"
 	"vitrine/loaders"
 	"vitrine/loaders/internal/columns"
@@ -40,7 +38,7 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 		return nil, err
 	}
 	defer opened.Close()
-	return opened.Read(ctx, opts)
+	return opened.read(ctx, 0, opened.NumRowGroups(), opened.allPlaces(), opts)
 }
 
 // File is an open Parquet file.
@@ -57,7 +55,7 @@ func Open(ctx context.Context, src *loaders.Source) (*File, error) {
 	}
 	opened, err := open(source)
 	if err != nil {
-		return nil, errors.Join(damaged(err), source.Close())
+		return nil, errors.Join(columns.Damaged(ctx, "Parquet", err), source.Close())
 	}
 	return opened, nil
 }
@@ -81,13 +79,6 @@ func open(source *os.File) (_ *File, err error) {
 	return &File{reader, converter}, err
 }
 
-func damaged(err error) error {
-	if errors.Is(err, memory.ErrNoRoom) {
-		return err
-	}
-	return fmt.Errorf("this Parquet file is damaged or cut short (%w); copy or export it again", err)
-}
-
 // Names lists the columns.
 func (f *File) Names() []string {
 	names := make([]string, len(f.arrow.Manifest.Fields))
@@ -95,11 +86,6 @@ func (f *File) Names() []string {
 		names[i] = field.Field.Name
 	}
 	return names
-}
-
-// Read decodes the columns that the options want.
-func (f *File) Read(ctx context.Context, opts loaders.Options) (*data.Table, error) {
-	return f.read(ctx, 0, f.NumRowGroups(), f.allPlaces(), opts)
 }
 
 // ReadGroups decodes the columns at the given places, or all of them, for a number of row groups from the first on.
@@ -144,10 +130,7 @@ func (f *File) fill(ctx context.Context, builders []*columns.Builder, places []i
 		group, i := job/len(places), job%len(places)
 		return f.readChunk(ctx, chunk{builders[i], places[i], first + group, offset + starts[group], offset + starts[group+1]})
 	})
-	if err == nil || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return damaged(err)
+	return columns.Damaged(ctx, "Parquet", err)
 }
 
 func (f *File) fields(places []int) []arrow.Field {

@@ -8,18 +8,10 @@ import (
 	"vitrine/loaders"
 )
 
-// Settle has feed add all blocks to the columns, again to those that turn out stale (in their order), until each has one reading.
-// Where 1,234 or 01/02/2024 leaves two, the file's other columns decide. Failing that, 1.234 has a decimal point
+// Settle has feed add all blocks to the chosen ones of a file's columns, again to those that turn out stale (in their order), until each
+// has one reading. Where 1,234 or 01/02/2024 leaves two, the other columns are read too, and decide. Failing that, 1.234 has a decimal point
 // if pointIsUsual, and the user is asked about the rest.
-func Settle(all []*Column, opts loaders.Options, pointIsUsual bool, feed func(pending []*Column) error) error {
-	if len(all) == 0 {
-		return nil
-	}
-	return SettleSome(all, all, opts, pointIsUsual, feed)
-}
-
-// SettleSome is Settle for some of a file's columns, or none. It reads the others only if they have to decide.
-func SettleSome(chosen, all []*Column, opts loaders.Options, pointIsUsual bool, feed func(pending []*Column) error) error {
+func Settle(chosen, all []*Column, opts loaders.Options, pointIsUsual bool, feed func(pending []*Column) error) error {
 	for read, pending := chosen, chosen; ; {
 		if err := feed(pending); err != nil {
 			return err
@@ -38,6 +30,16 @@ func SettleSome(chosen, all []*Column, opts loaders.Options, pointIsUsual bool, 
 			return nil
 		}
 	}
+}
+
+// Alone returns a settled column that has no others beside it.
+func Alone(name string, opts loaders.Options, feed func(*Column) error) (*Column, error) {
+	column, err := NewColumn(name, opts)
+	if err != nil {
+		return nil, err
+	}
+	all := []*Column{column}
+	return column, Settle(all, all, opts, true, func([]*Column) error { return feed(column) })
 }
 
 func stale(all []*Column) []*Column {
@@ -89,13 +91,7 @@ func (r reading) choice(text string, opts loaders.Options) loaders.Choice {
 // ReaderFor returns the type that fits a sample of a column, and a function that reads further cells in the same way,
 // for a caller that cannot go back. The function gives the stored integer, or the bits of a float.
 func ReaderFor(name string, sample []string, opts loaders.Options) (data.ColumnType, func(string) (uint64, bool), error) {
-	column, err := NewColumn(name, opts)
-	if err != nil {
-		return data.ColumnType{}, nil, err
-	}
-	err = Settle([]*Column{column}, opts, true, func([]*Column) error {
-		return column.Add(0, sample)
-	})
+	column, err := Alone(name, opts, func(c *Column) error { return c.Add(0, sample) })
 	if err != nil || column.best() == asText {
 		return data.ColumnType{Base: data.ColText}, nil, err
 	}

@@ -166,6 +166,7 @@ func (s *scanner) zone() time.Duration {
 	hours, _ := s.number(2, 2)
 	s.skip(":")
 	minutes, _ := s.number(0, 2)
+	s.require(hours < 24 && minutes < 60)
 	return sign * time.Duration(hours*60+minutes)
 }
 

@@ -2,6 +2,7 @@
 package columns
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,6 +68,14 @@ func Finish(ctx context.Context, format string, rows int, builders []*Builder) (
 		table.Columns = append(table.Columns, b.Column)
 	}
 	return table, nil
+}
+
+// Damaged explains a library's failure to decode a file, unless that was cancelled or short of memory.
+func Damaged(ctx context.Context, format string, err error) error {
+	if err == nil || ctx.Err() != nil || errors.Is(err, memory.ErrNoRoom) {
+		return cmp.Or(ctx.Err(), err)
+	}
+	return fmt.Errorf("this %s file is damaged or cut short (%w); copy or export it again", format, err)
 }
 
 // ErrRewritten says that two looks at a file disagree.
