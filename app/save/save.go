@@ -33,7 +33,7 @@ func Encode(ctx context.Context, w io.Writer, name string, content any) error {
 	case plotcanvas.Sheet:
 		return content.Encode(w, strings.ToLower(filepath.Ext(name)))
 	case iter.Seq2[*data.Table, error]:
-		return encodeTable(ctx, w, name, content)
+		return tables.Encode(ctx, w, name, content)
 	case *data.Particles:
 		return snapshots.Write(w, name, content)
 	case *data.Events:
@@ -46,21 +46,4 @@ func Encode(ctx context.Context, w io.Writer, name string, content any) error {
 		return write(w, content)
 	}
 	return fmt.Errorf("there is no writer for a %T", content)
-}
-
-func encodeTable(ctx context.Context, w io.Writer, name string, batches iter.Seq2[*data.Table, error]) error {
-	writer, err := tables.NewWriter(w, name)
-	if err != nil {
-		return err
-	}
-	for batch, err := range batches {
-		if err == nil {
-			err = writer.Write(ctx, batch)
-		}
-		if err != nil {
-			_ = writer.Close() // It would repeat the failure.
-			return err
-		}
-	}
-	return writer.Close()
 }
