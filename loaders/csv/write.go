@@ -75,11 +75,12 @@ func (w *Writer) format(to []byte, columns []*data.Column, first, end int) []byt
 	for row := first; row < end; row++ {
 		for i, column := range columns {
 			start := len(to)
-			if texts[i] != nil {
+			switch {
+			case texts[i] != nil:
 				to = w.appendCell(to, Inert(texts[i][row-first]))
-			} else if column.Type.Dims > 0 {
+			case column.Type.Dims > 0:
 				to = w.appendCell(to, column.Text(row))
-			} else {
+			default:
 				to = column.AppendText(to, row)
 			}
 			if i == 0 && len(to) == start && isBlank(columns, row) { // quotes tell a row of nulls from a blank line

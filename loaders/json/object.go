@@ -24,7 +24,10 @@ type member struct{ name, value []byte }
 // parts yields the members or the items of a value, and none for a plain one.
 func (m member) parts() iter.Seq[member] {
 	return func(yield func(member) bool) {
-		for c := m.cursor(); c.next() && yield(c.member); {
+		for c := m.cursor(); c.next(); {
+			if !yield(c.member) {
+				return
+			}
 		}
 	}
 }
