@@ -73,12 +73,8 @@ func (th *Theme) ink(action Action, usual color.NRGBA) color.NRGBA {
 // line centres a widget in a row's height, and stretches it only as far as it must.
 func line(w layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		least := gtx.Constraints.Min.X
 		gtx.Constraints.Min.Y = max(gtx.Constraints.Min.Y, gtx.Dp(RowHeight))
-		return layout.W.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
-			gtx.Constraints.Min.X = least
-			return w(gtx)
-		})
+		return across(w)(gtx)
 	}
 }
 

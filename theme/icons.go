@@ -29,13 +29,7 @@ var (
 )
 
 // NewIcon makes an icon of compiled-in IconVG data.
-func NewIcon(iconVG []byte) *widget.Icon {
-	icon, err := widget.NewIcon(iconVG)
-	if err != nil {
-		panic(err)
-	}
-	return icon
-}
+func NewIcon(iconVG []byte) *widget.Icon { return compiledIn(widget.NewIcon(iconVG)) }
 
 type iconLook struct {
 	icon  *widget.Icon

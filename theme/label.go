@@ -55,11 +55,19 @@ func (l Label) Align(align text.Alignment) Label { l.align = align; return l }
 
 // Layout draws the label.
 func (l Label) Layout(gtx layout.Context) layout.Dimensions {
+	if gtx.Constraints.Min.Y = 0; l.lines == 1 && l.align != text.Middle {
+		if dims, drawn := l.stamped(gtx); drawn {
+			return dims
+		}
+	}
+	return l.outlined(gtx)
+}
+
+func (l Label) outlined(gtx layout.Context) layout.Dimensions {
 	label := widget.Label{MaxLines: l.lines, Alignment: l.align}
 	if l.lines == 1 {
 		label.WrapPolicy = text.WrapGraphemes
 	}
-	gtx.Constraints.Min.Y = 0
 	return label.Layout(gtx, l.th.Shaper, l.font, l.size, l.text, material(gtx, l.color))
 }
 

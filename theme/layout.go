@@ -169,11 +169,12 @@ func Strip(gtx layout.Context, r image.Rectangle, background color.NRGBA, w layo
 	In(gtx, r, Pad(Gap-2, 0, across(w)))
 }
 
-// across gives a widget the whole width, and centres it in the least height.
+// across gives a widget the least width, and centres it in the least height.
 func across(w layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
+		least := gtx.Constraints.Min.X
 		return layout.W.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
-			gtx.Constraints.Min.X = gtx.Constraints.Max.X
+			gtx.Constraints.Min.X = least
 			return w(gtx)
 		})
 	}

@@ -73,6 +73,13 @@ func Picture(gtx layout.Context, r image.Rectangle, picture paint.ImageOp) {
 	paint.PaintOp{}.Add(gtx.Ops)
 }
 
+// crisp is a picture whose pixels are not blended where it is stretched.
+func crisp(pixels *image.RGBA) paint.ImageOp {
+	picture := paint.NewImageOp(pixels)
+	picture.Filter = paint.FilterNearest
+	return picture
+}
+
 // framed paints a rounded rectangle with an edge.
 func framed(gtx layout.Context, r image.Rectangle, fill, edge color.NRGBA) {
 	Round(gtx, r, Corner+1, edge)

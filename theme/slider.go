@@ -169,7 +169,6 @@ func (th *Theme) drawHistogram(gtx layout.Context, scale Scale, rail image.Recta
 func (th *Theme) drawBars(gtx layout.Context, scale Scale, rail image.Rectangle, chosen []int) {
 	bins := len(scale.Histogram)
 	Fill(gtx, rail, th.Viewport)
-	// Each bar is a draw call, so narrow bins are merged.
 	const mostBars = 128
 	bars := make([]float64, max(min(bins, mostBars, rail.Dx()/2), 1))
 	for i, count := range scale.Histogram {
@@ -178,14 +177,16 @@ func (th *Theme) drawBars(gtx layout.Context, scale Scale, rail image.Rectangle,
 	// The tallest bar or two, often a background, may run off the top, so that they do not flatten the rest.
 	sorted := slices.Sorted(slices.Values(bars))
 	tallest := max(min(sorted[len(bars)-1], 1.5*sorted[max(len(bars)-3, 0)]), sorted[len(bars)-1]/20, 1)
+	picture := image.NewRGBA(image.Rect(0, 0, len(bars), rail.Dy())) // as a draw for each bar would be slow without a GPU
 	for i, bar := range bars {
 		left, right := rail.Min.X+i*rail.Dx()/len(bars), rail.Min.X+(i+1)*rail.Dx()/len(bars)
 		ink := th.Hover
 		if middle := (left + right) / 2; middle >= chosen[0] && middle <= chosen[1] {
 			ink = Mix(th.Panel, scale.Color, 0.55)
 		}
-		if height := int(math.Ceil(min(bar/tallest, 1) * float64(rail.Dy()-gtx.Dp(2)))); height > 0 {
-			Fill(gtx, image.Rect(left, rail.Max.Y-height, right, rail.Max.Y), ink)
+		for up := range int(math.Ceil(min(bar/tallest, 1) * float64(rail.Dy()-gtx.Dp(2)))) {
+			picture.SetRGBA(i, rail.Dy()-1-up, color.RGBA(ink))
 		}
 	}
+	Picture(gtx, rail, crisp(picture))
 }

@@ -7,17 +7,12 @@ package theme
 import (
 	"image"
 	"image/color"
-	"sync"
+	"maps"
 
-	"eliasnaur.com/font/roboto/robotomedium"
-	"eliasnaur.com/font/roboto/robotoregular"
 	"gioui.org/f32"
-	"gioui.org/font"
-	"gioui.org/font/opentype"
 	"gioui.org/text"
 	"gioui.org/unit"
 	"gioui.org/widget"
-	"golang.org/x/image/font/gofont/gomono"
 )
 
 // The measures that all panels keep to.
@@ -95,34 +90,19 @@ type Theme struct {
 	Shaper *text.Shaper
 
 	icons                    map[iconLook]*widget.Icon
+	stamps                   map[stampLook]*stamp
 	keysTaken, keysWereTaken bool
 	frame                    int
 }
 
-var (
-	regular = font.Font{Typeface: "Roboto"}
-	medium  = font.Font{Typeface: "Roboto", Weight: font.Medium}
-	mono    = font.Font{Typeface: "Go Mono"}
-)
-
-var faces = sync.OnceValue(func() []font.FontFace {
-	face := func(f font.Font, ttf []byte) font.FontFace {
-		parsed, err := opentype.Parse(ttf)
-		if err != nil {
-			panic(err) // the fonts are compiled in
-		}
-		return font.FontFace{Font: f, Face: parsed}
-	}
-	return []font.FontFace{face(regular, robotoregular.TTF), face(medium, robotomedium.TTF), face(mono, gomono.TTF)}
-})
-
 // New returns the dark theme. Scripts that its fonts lack come from the system's.
 func New() *Theme {
-	return &Theme{Palette: Dark, Shaper: text.NewShaper(text.WithCollection(faces())), icons: map[iconLook]*widget.Icon{}}
+	return &Theme{Palette: Dark, Shaper: text.NewShaper(text.WithCollection(faces())), icons: map[iconLook]*widget.Icon{}, stamps: map[stampLook]*stamp{}}
 }
 
 // Begin starts a frame.
 func (th *Theme) Begin(input Input) {
+	maps.DeleteFunc(th.stamps, func(_ stampLook, s *stamp) bool { return s.frame != th.frame })
 	th.frame++
 	th.Input = input
 	th.keysWereTaken, th.keysTaken = th.keysTaken, false

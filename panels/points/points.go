@@ -149,7 +149,10 @@ func (r *reach) include(l layer) {
 
 func (p *panel) layoutStatus(gtx layout.Context, r image.Rectangle, rows, lit layer) {
 	lines := len(rows.table.Columns) == 6
-	left, right := format.Plural(rows.rows, map[bool]string{false: "point", true: "line"}[lines]), ""
+	left, right := format.Plural(rows.rows, "point"), ""
+	if lines {
+		left = format.Plural(rows.rows, "line")
+	}
 	if rows.every > 1 {
 		left += fmt.Sprintf(", 1 in %s drawn", format.Count(rows.every))
 	}
