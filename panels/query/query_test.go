@@ -175,3 +175,15 @@ func TestTablesOfOneNameKeepTheirsInAWorkspace(t *testing.T) {
 		t.Errorf("the query gives %q", u.Listed())
 	}
 }
+
+func TestQuantilesAreInTheMenu(t *testing.T) {
+	u := apptest.Start(t, apptest.WriteFile(t, "pay.csv", "team,pay\na,1\na,2\na,10\na,\nb,4\nb,8\n"))
+	u.TypeSQL("SELECT team, count(*) FROM pay GROUP BY 1")
+	u.Pick("measure 1", "Median of pay")
+	u.Pick("Add a measure", "Upper quartile of pay")
+	u.Expect("Median of pay", "Upper quartile of pay")
+	u.Look("query-quantiles")
+	if got := u.Listed(); got != "a\t2\t6\nb\t6\t7" {
+		t.Errorf("the result is %q", got)
+	}
+}
