@@ -65,8 +65,12 @@ func parseStream(first, content io.Reader, size int64, until tag.Tag) (found att
 	if size != unknownSize {
 		stated += int64(len(opening)) - start
 	}
-	if found, err = parseTrusted(io.MultiReader(bytes.NewReader(opening), io.LimitReader(content, end-start)), stated, until); end < size {
+	content = &mended{io.LimitReader(content, end-start), start, w.mends}
+	if found, err = parseTrusted(io.MultiReader(bytes.NewReader(opening), content), stated, until); end < size {
 		err = errTooLong
+	}
+	if samples := found.element(tag.PixelData); w.floats && samples != nil {
+		samples.Tag = tag.FloatPixelData // of either width
 	}
 	return append(meta, found...), err
 }
@@ -101,11 +105,18 @@ func isBulky(element *dicom.Element) bool {
 	return element.Tag == tag.PixelData || element.Tag.Group%2 == 1
 }
 
-func (a attributes) value(t tag.Tag) any {
+func (a attributes) element(t tag.Tag) *dicom.Element {
 	for _, element := range a {
 		if element.Tag == t && element.Value != nil {
-			return element.Value.GetValue()
+			return element
 		}
+	}
+	return nil
+}
+
+func (a attributes) value(t tag.Tag) any {
+	if element := a.element(t); element != nil {
+		return element.Value.GetValue()
 	}
 	return nil
 }

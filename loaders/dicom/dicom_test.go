@@ -37,7 +37,7 @@ func (t tags) encode() (out string) {
 		vr, value := t[tag][:2], t[tag][2:]
 		value += strings.Repeat("\x00", len(value)%2)
 		out += le(uint16(tag>>16), uint16(tag)) + vr
-		if vr == "OW" || vr == "OB" || vr == "UN" || vr == "SQ" {
+		if vr[0] == 'O' || vr == "UN" || vr == "UV" || vr == "SQ" {
 			out += le(uint16(0), uint32(len(value))) + value
 		} else {
 			out += le(uint16(len(value))) + value
@@ -274,9 +274,11 @@ func FuzzDICOM(f *testing.F) {
 		{frames: "IS3", pixels: filled(3, 1, 2), 0x52009230: sequence(frame(7), frame(1), frame(2))},
 		{0x00280002: "US" + le(uint16(3)), 0x00280006: "US" + le(uint16(1)), pixels: filled(1, 2, 3)},
 	} {
-		content, err := os.ReadFile(slice(f, f.TempDir(), "seed", changes))
-		gridtest.Must(f, err)
-		seeds = append(seeds, content, deflated(f, string(content)))
+		file := content(f, changes)
+		seeds = append(seeds, []byte(file), deflated(f, file))
+	}
+	for _, file := range kinds(f) {
+		seeds = append(seeds, []byte(file))
 	}
 	gridtest.Fuzz(f, "picture", data.KindVolume, seeds...)
 }

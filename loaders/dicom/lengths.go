@@ -15,6 +15,7 @@ import (
 
 // The parser allocates whatever length an attribute states, up to 4 GB, before it reads any of it.
 // It also does so as it tries out syntaxes. So it is told the syntax, and given a file only as far as the lengths are true.
+// What it would misread is mended on the way.
 
 const undefinedLength = math.MaxUint32
 
@@ -26,6 +27,11 @@ type walker struct {
 	implicit  bool
 	ends      []int64 // of the sequences and items that it is in
 	fragments bool    // its items are compressed samples
+	mends
+	floats bool // its samples are
+	// Of the sequence of unknown type that it is in, which is implicit whatever the file's syntax: how deep it lies, and where its items start.
+	unknownDepth int
+	unknownAt    int64
 }
 
 func (w *walker) skip(n int64) bool {
@@ -68,12 +74,15 @@ func (w *walker) adopt(stated string) string {
 	case stated == uid.ExplicitVRBigEndian:
 		w.order = binary.BigEndian
 		return stated
-	case stated == uid.ImplicitVRLittleEndian || len(head) == 6 && min(head[4], head[5]) < 'A':
+	case stated == uid.ImplicitVRLittleEndian || looksImplicit(head):
 		w.implicit = true
 		return uid.ImplicitVRLittleEndian
 	}
 	return uid.ExplicitVRLittleEndian
 }
+
+// looksImplicit reports whether an attribute has no letters where its VR would stand.
+func looksImplicit(head []byte) bool { return len(head) >= 6 && min(head[4], head[5]) < 'A' }
 
 // firstUntrue returns where the first attribute starts that is longer than the rest of the file.
 // If there is none up to the one with a tag, it returns the size.
@@ -85,14 +94,16 @@ func (w *walker) firstUntrue(until tag.Tag) int64 {
 			return w.size
 		}
 		t, vr, length, headSize := w.header(head)
+		t = w.mendHeader(t, vr, length)
 		last := len(w.ends) == 0 && t.Compare(until) >= 0 && length != undefinedLength
 		if w.skip(headSize); last && w.size != unknownSize && length <= w.size-w.at {
 			return w.size
-		} else if !w.value(t, vr, length) {
+		} else if !w.value(t, vr, length) || len(w.mends) > mostAttributes<<4 {
 			return start
 		} else if last {
 			return w.size
 		}
+		w.mendUnknown()
 	}
 	return w.at
 }
@@ -123,7 +134,7 @@ func (w *walker) header(head []byte) (t tag.Tag, vr string, length, size int64) 
 	return t, vr, int64(w.order.Uint16(head[6:])), 8
 }
 
-var longVRs = strings.Fields("NA OB OD OF OL OW SQ UC UN UR UT")
+var longVRs = strings.Fields("NA OB OD OF OL OV OW SQ SV UC UN UR UT UV")
 
 // value passes over an attribute's value or enters it, and reports whether that is there.
 func (w *walker) value(t tag.Tag, vr string, length int64) bool {

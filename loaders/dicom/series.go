@@ -39,14 +39,14 @@ func readSeries(ctx context.Context, files []file) (*data.Volume, error) {
 	}
 	v.Format, v.Notes = "dicom", s.notes
 	s.place(v)
-	if colours := first.text(tag.PhotometricInterpretation); colours != "MONOCHROME2" && colours != "RGB" && colours != "" {
+	if colours := first.text(tag.PhotometricInterpretation); !slices.Contains(plainColours, colours) {
 		v.Notes = append(v.Notes, "The values are shown as they are stored ("+colours+").")
-	}
-	if first.item(tag.ModalityLUTSequence, 0) != nil {
-		v.Notes = append(v.Notes, "The values are shown as they are stored, without the modality's look-up table.")
 	}
 	return v, nil
 }
+
+// plainColours are shown as they are meant: as greys that rise with the value, or as RGB.
+var plainColours = []string{"", "MONOCHROME2", "RGB", "YBR_FULL", "YBR_FULL_422", "YBR_RCT", "YBR_ICT"}
 
 // pictures reads what the survey left of the file's attributes, and returns its frames or the tiles of its mosaic.
 func (f file) pictures(ctx context.Context) (pictures []*picture, err error) {
@@ -70,17 +70,13 @@ func (f file) pictures(ctx context.Context) (pictures []*picture, err error) {
 	return pictures, nil
 }
 
-// decode keeps the stored integers where one scaling holds for all and no slice lies between two pictures.
+// decode keeps the stored samples where one scaling holds for all and no slice lies between two pictures.
 func (s *stack) decode(ctx context.Context) (*data.Volume, error) {
 	first := s.frames[0][0]
-	typ, err := grid.Integers(first.shape.SampleSize, first.signed)
-	if err != nil {
-		return nil, err
-	}
-	layout := grid.Layout{Dims: [3]int{first.shape.Width, first.shape.Height, len(s.slices)}, Frames: len(s.frames), Channels: first.shape.Components, Type: typ}
+	layout := grid.Layout{Dims: [3]int{first.shape.Width, first.shape.Height, len(s.slices)}, Frames: len(s.frames), Channels: first.shape.Components, Type: first.typ}
 	asStored := !slices.ContainsFunc(s.slices, func(b blend) bool { return b.toNext > 0 }) &&
 		!slices.ContainsFunc(slices.Concat(s.frames...), func(p *picture) bool {
-			return p.slope != first.slope || p.intercept != first.intercept || p.signed != first.signed
+			return p.slope != first.slope || p.intercept != first.intercept || p.typ != first.typ || p.table != nil
 		})
 	if !asStored {
 		layout.Type = data.SampleFloat32
@@ -107,14 +103,17 @@ func (s *stack) decode(ctx context.Context) (*data.Volume, error) {
 // addTo adds the picture's scaled values, times a weight.
 func (p *picture) addTo(sum []float32, weight float64) error {
 	stored, values := memory.Allocate(int64(p.shape.Bytes())), make([]float64, p.shape.Width)
-	typ, _ := grid.Integers(p.shape.SampleSize, p.signed) // the size was checked for the series
 	if err := p.decode(stored); err != nil {
 		return err
 	}
 	for at := 0; at < len(sum); at += len(values) {
-		typ.Widen(values, stored[at*typ.Size():])
-		for i, value := range values {
-			sum[at+i] += float32(weight * (value*p.slope + p.intercept))
+		p.typ.Widen(values, stored[at*p.typ.Size():])
+		for i, sample := range values {
+			value := sample*p.slope + p.intercept
+			if p.table != nil {
+				value = p.table.at(sample)
+			}
+			sum[at+i] += float32(weight * value)
 		}
 	}
 	return nil

@@ -37,8 +37,8 @@ func (p Picture) RLE(pixels, stream []byte) error {
 	return nil
 }
 
-// JPEG fills pixels from an ordinary JPEG stream of 8 bits.
-func (p Picture) JPEG(pixels, stream []byte) error {
+// JPEG fills pixels from an ordinary JPEG stream of 8 bits. Its components are RGB already if it says so, or if rgb does and it is silent.
+func (p Picture) JPEG(pixels, stream []byte, rgb bool) error {
 	config, err := jpeg.DecodeConfig(bytes.NewReader(stream))
 	if _, unsupported := errors.AsType[jpeg.UnsupportedError](err); unsupported {
 		return errors.New("lossy JPEG of 12 bits is not supported; decompress it first, as with `gdcmconv --raw`")
@@ -49,8 +49,14 @@ func (p Picture) JPEG(pixels, stream []byte) error {
 	if err != nil {
 		return ErrDamaged
 	}
+	head, _, _ := bytes.Cut(stream, []byte{0xff, 0xda}) // before its scan; an Adobe marker of less than 14 bytes says nothing
+	rgb = rgb && !bytes.Contains(head, []byte("JFIF\x00")) && !bytes.Contains(head, []byte("\x0eAdobe"))
 	for pixel := range p.Width * p.Height {
-		c := color.RGBAModel.Convert(picture.At(pixel%p.Width, pixel/p.Width)).(color.RGBA)
+		stored := picture.At(pixel%p.Width, pixel/p.Width)
+		c := color.RGBAModel.Convert(stored).(color.RGBA)
+		if three, ok := stored.(color.YCbCr); ok && rgb {
+			c.R, c.G, c.B = three.Y, three.Cb, three.Cr
+		}
 		for i, value := range []uint8{c.R, c.G, c.B}[:min(p.Components, 3)] {
 			p.set(pixels, pixel, i, int32(value))
 		}
