@@ -79,8 +79,7 @@ func (a *App) openAll(opts loaders.Options, lists [][]string, replaced string) {
 		longest := 0
 		for i, paths := range lists {
 			part := progress.Span(ctx, float64(i)/float64(len(lists)), float64(i+1)/float64(len(lists)))
-			stamp := stampOf(paths)
-			content, err := open.Dataset(part, opts, paths...)
+			content, stamp, err := openStamped(part, opts, paths)
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
@@ -123,7 +122,7 @@ func (a *App) failToOpen(paths []string, opts loaders.Options, err error) {
 }
 
 // add shows a loaded dataset. One that is open already gets the new content, and keeps its views.
-func (a *App) add(opts loaders.Options, paths []string, content data.Dataset, stamp, replaced string) (id string) {
+func (a *App) add(opts loaders.Options, paths []string, content data.Dataset, stamp stamp, replaced string) (id string) {
 	options, _ := json.Marshal(opts) // plain strings and numbers
 	entry := state.Dataset{Name: open.Name(paths), Kind: content.Kind(), Paths: paths, Options: options}
 	if opts.Array+opts.Series != "" {

@@ -5,11 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"vitrine/app/open"
 	"vitrine/engine/data"
@@ -88,15 +84,14 @@ func (a *App) restore(entry state.Dataset) {
 	})
 }
 
-func read(ctx context.Context, entry state.Dataset) (content data.Dataset, stamp string, err error) {
-	stamp = stampOf(entry.Paths)
-	if content, err = open.Dataset(ctx, optionsOf(entry), entry.Paths...); err == nil && content.Kind() != entry.Kind {
+func read(ctx context.Context, entry state.Dataset) (content data.Dataset, stamp stamp, err error) {
+	if content, stamp, err = openStamped(ctx, optionsOf(entry), entry.Paths); err == nil && content.Kind() != entry.Kind {
 		err = fmt.Errorf("%s: it holds data of the kind %q, and no longer %q", entry.Paths[0], content.Kind(), entry.Kind)
 	}
 	return content, stamp, err
 }
 
-func (a *App) setContent(entry state.Dataset, content data.Dataset, stamp string, restored bool) {
+func (a *App) setContent(entry state.Dataset, content data.Dataset, stamp stamp, restored bool) {
 	old := a.loaded[entry.ID]
 	dataset := &panels.Dataset{Dataset: entry, Scope: panels.NewScope(a.lifetime.Ctx, a), Data: content, Restored: restored}
 	if a.loaded[entry.ID] = dataset; old != nil {
@@ -106,64 +101,6 @@ func (a *App) setContent(entry state.Dataset, content data.Dataset, stamp string
 	if a.Interactive() && open.IsFile(entry.Paths[0]) {
 		go a.watch(dataset, stamp)
 	}
-}
-
-// stampOf changes when any of the files does, or one in a folder among them. It is empty while one is gone.
-func stampOf(paths []string) string {
-	const mostInFolders = 50_000 // a Zarr array may have millions
-	var bytes, times, count int64
-	add := func(path string) (fs.FileInfo, error) {
-		stat, err := os.Stat(path)
-		if err == nil {
-			bytes, times = bytes+stat.Size(), times+stat.ModTime().UnixNano()
-		}
-		return stat, err
-	}
-	for _, path := range paths {
-		if stat, err := add(path); err != nil {
-			return ""
-		} else if stat.IsDir() {
-			_ = filepath.WalkDir(path+"/", func(inside string, _ fs.DirEntry, _ error) error { // it passes over what cannot be read
-				if count++; count > mostInFolders {
-					return fs.SkipAll
-				}
-				_, _ = add(inside)
-				return nil
-			})
-		}
-	}
-	return fmt.Sprint(bytes, times)
-}
-
-// watch reloads a dataset once its files have changed and come to rest.
-// It polls, as notifications miss what other machines write to a network disk, and spends a small share of its time on that.
-func (a *App) watch(dataset *panels.Dataset, loaded string) {
-	const interval, share = 500 * time.Millisecond, 100
-	for seen, took := loaded, time.Duration(0); ; {
-		select {
-		case <-dataset.Ctx.Done():
-			return
-		case <-time.After(interval + min(share*took, time.Minute)):
-		}
-		start := time.Now()
-		now := stampOf(dataset.Paths)
-		if took = time.Since(start); now == seen && now != loaded && now != "" {
-			loaded = now
-			a.Post(func() { a.reload(dataset) })
-		}
-		seen = now
-	}
-}
-
-// reload keeps the old content if the new cannot be read.
-func (a *App) reload(dataset *panels.Dataset) {
-	a.Start(dataset.Ctx, "Reloading "+dataset.Name, func(ctx context.Context) (func(), error) {
-		content, stamp, err := read(ctx, dataset.Dataset)
-		return func() {
-			a.setContent(dataset.Dataset, content, stamp, true)
-			a.Inform(dataset.Name + " changed on disk, and was reloaded.")
-		}, err
-	})
 }
 
 // Missing returns why a dataset of the workspace could not be loaded, or nil.

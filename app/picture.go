@@ -123,7 +123,7 @@ func (a *App) exportPicture() {
 		defer twin.Close()
 		twin.store.Do(state.Command{Apply: func(w *state.Workspace) { w.Replace(workspace) }})
 		for _, dataset := range loaded {
-			twin.setContent(dataset.Dataset, dataset.Data, "", true)
+			twin.setContent(dataset.Dataset, dataset.Data, stamp{}, true)
 			twin.loaded[dataset.ID].Running = dataset.Running
 		}
 		if what.video {

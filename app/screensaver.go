@@ -27,7 +27,7 @@ type screensaver struct {
 func (a *App) StartScreensaver(opts loaders.Options, paths []string, events *data.Events) {
 	a.config.Only, a.config.Home, a.fullScreen = replay.Screensaver.Name, "", true
 	a.screensaver = screensaver{on: true}
-	a.add(opts, absolute(paths), events, "", "")
+	a.add(opts, absolute(paths), events, stamp{}, "")
 }
 
 func (a *App) watchScreensaver(gtx layout.Context) {

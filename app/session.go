@@ -54,7 +54,8 @@ func (a *App) KeepSession(resume bool) {
 		a.Fail(fmt.Errorf("%w; no session is kept until that is mended, or the file moved away", err))
 		return
 	}
-	if a.session.path, a.session.revision = path, a.store.Revision(); stampOf([]string{earlier}) != "" {
+	a.session.path, a.session.revision = path, a.store.Revision()
+	if _, there := sumOf(earlier); there {
 		a.session.earlier = earlier
 	}
 }

@@ -172,6 +172,15 @@ func TestAFileThatChangesInsideAFolderIsNoticed(t *testing.T) {
 	u.WaitUntil("the new value shows", func() bool { return u.Datasets()[0].Data.(*data.Volume).At(0, 1, 1, 1) == 'z' })
 }
 
+func TestTheDataOfADetachedHeaderIsWatched(t *testing.T) {
+	header := apptest.WriteFile(t, "a.nhdr", "NRRD0004\ntype: uchar\nsizes: 2 2 2\nencoding: raw\ndata file: samples\n")
+	samples := filepath.Join(filepath.Dir(header), "samples")
+	must(t, os.WriteFile(samples, []byte("abcdefgh"), 0o600))
+	u := apptest.Start(t, header)
+	must(t, os.WriteFile(samples, []byte("abcdefgz"), 0o600))
+	u.WaitUntil("the new value shows", func() bool { return u.Datasets()[0].Data.(*data.Volume).At(0, 1, 1, 1) == 'z' })
+}
+
 func TestAPresentationGlidesAndGivesTheWorkBack(t *testing.T) {
 	u := apptest.StartOnBall(t)
 	for i, at := range []string{"8", "2"} {

@@ -46,6 +46,7 @@ type file struct {
 
 func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
 	if folder := filepath.Dir(sources[0].Path); len(sources) == 1 && strings.EqualFold(filepath.Base(sources[0].Path), "DICOMDIR") {
+		loaders.Needs(ctx, folder)
 		sources = filesBeside(folder)
 	}
 	const surveyShare = 0.2

@@ -1,4 +1,4 @@
-// Package gadget reads Gadget's binary snapshots, formats 1 and 2, and writes format 1.
+// Package gadget reads Gadget's binary snapshots, formats 1 and 2 with the header of Gadget 2 or 4, and writes format 1.
 package gadget
 
 import (
@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"regexp"
 
@@ -44,6 +45,7 @@ type part struct {
 	header
 	src      *loaders.Source
 	order    binary.ByteOrder
+	size     int  // of the header
 	labelled bool // format 2 puts a record with a name ahead of each block
 }
 
@@ -55,13 +57,39 @@ func identify(src *loaders.Source) (p part, ok bool) {
 		head = head[labelSize:]
 	}
 	for _, order := range records.Orders {
-		if len(head) >= headerSize+8 && order.Uint32(head) == headerSize && order.Uint32(head[4+headerSize:]) == headerSize {
-			p.src, p.order = src, order
-			_, err := binary.Decode(head[4:], order, &p.header)
-			return p, err == nil
+		if len(head) < 8 {
+			break
 		}
+		p.src, p.order, p.size = src, order, int(order.Uint32(head))
+		if p.size > min(headerSize, len(head)-8) || int(order.Uint32(head[4+p.size:])) != p.size {
+			continue
+		} else if p.size < headerSize {
+			ok = p.decodeShort(head[4:][:p.size], order)
+			return p, ok
+		}
+		_, err := binary.Decode(head[4:], order, &p.header)
+		return p, err == nil
 	}
 	return p, false
+}
+
+// decodeShort reads the header of Gadget 4, whose length tells for how many species it was built.
+// The counts, the totals and the masses come first, and then the time, the redshift, the box, the files and two counts of trees.
+func (h *header) decodeShort(raw []byte, order binary.ByteOrder) (ok bool) {
+	const perSpecies, rest = 24, 48
+	n := (len(raw) - rest) / perSpecies
+	if n < 1 || n > len(h.Counts) || len(raw) != n*perSpecies+rest {
+		return false
+	}
+	word := func(i int) uint64 { return order.Uint64(raw[8*i:]) }
+	for i := range n {
+		if word(i) > min(word(n+i), math.MaxUint32) {
+			return false
+		}
+		h.Counts[i], h.Totals[i], h.Masses[i] = uint32(word(i)), uint32(word(n+i)), math.Float64frombits(word(2*n+i))
+	}
+	h.Time, h.Files = math.Float64frombits(word(3*n)), int32(order.Uint32(raw[8*(3*n+3):]))
+	return h.Files > 0
 }
 
 func match(src *loaders.Source) loaders.Match {
@@ -81,7 +109,7 @@ func key(src *loaders.Source) string {
 }
 
 // findParts returns all files of the snapshot that src belongs to, as one alone would be a wrong picture.
-func findParts(src *loaders.Source) ([]part, error) {
+func findParts(ctx context.Context, src *loaders.Source) ([]part, error) {
 	given, _ := identify(src)
 	if given.Files <= 1 || given.Counts == given.Totals && !numbered.MatchString(src.Path) {
 		return []part{given}, nil
@@ -93,6 +121,7 @@ func findParts(src *loaders.Source) ([]part, error) {
 	var parts []part
 	for i := range given.Files {
 		path := fmt.Sprint(name[1], i, name[2])
+		loaders.Needs(ctx, path)
 		sibling, err := loaders.Probe(path)
 		if err != nil {
 			return nil, fmt.Errorf("the snapshot has %d files, but %s: %w; put them all in one folder", given.Files, filepath.Base(path), err)
@@ -107,7 +136,7 @@ func findParts(src *loaders.Source) ([]part, error) {
 }
 
 func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
-	parts, err := findParts(sources[0])
+	parts, err := findParts(ctx, sources[0])
 	if err != nil {
 		return nil, err
 	}

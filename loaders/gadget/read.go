@@ -29,7 +29,7 @@ func (p part) read(ctx context.Context, all []data.Particle, ids []uint64) error
 		}
 	}
 	for _, b := range []block{
-		{"header", "HEAD", 1, headerSize / 4, func(int, records.Floats, []byte) {}},
+		{"header", "HEAD", 1, p.size / 4, func(int, records.Floats, []byte) {}},
 		{"positions", "POS ", len(all), 3, func(i int, f records.Floats, raw []byte) { all[i].Position = f.Three(raw) }},
 		{"velocities", "VEL ", len(all), 3, func(i int, f records.Floats, raw []byte) { all[i].Velocity = f.Three(raw) }},
 		{"IDs", "ID  ", len(all), 1, func(i int, f records.Floats, raw []byte) {

@@ -62,12 +62,13 @@ func sibling(path, extension string) string {
 	return ""
 }
 
-func probeSibling(path, extension string) (*loaders.Source, error) {
+func probeSibling(ctx context.Context, path, extension string) (*loaders.Source, error) {
 	name := sibling(path, extension)
 	if name == "" {
 		stem, _ := splitName(filepath.Base(path))
 		return nil, fmt.Errorf("it is half of a pair; put %s beside it", stem+extension)
 	}
+	loaders.Needs(ctx, name)
 	src, err := loaders.Probe(name)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", filepath.Base(name), err)
@@ -76,7 +77,7 @@ func probeSibling(path, extension string) (*loaders.Source, error) {
 }
 
 func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
-	h, samples, err := locate(sources[0])
+	h, samples, err := locate(ctx, sources[0])
 	if err != nil {
 		return nil, err
 	}
@@ -100,10 +101,10 @@ func load(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (da
 }
 
 // locate finds the header and the file of samples, given either.
-func locate(src *loaders.Source) (h *header, samples *loaders.Source, err error) {
+func locate(ctx context.Context, src *loaders.Source) (h *header, samples *loaders.Source, err error) {
 	if _, extension := splitName(src.Path); extension == ".img" && sibling(src.Path, ".hdr") != "" {
 		samples = src
-		if src, err = probeSibling(src.Path, ".hdr"); err != nil {
+		if src, err = probeSibling(ctx, src.Path, ".hdr"); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -114,7 +115,7 @@ func locate(src *loaders.Source) (h *header, samples *loaders.Source, err error)
 	case !h.paired:
 		samples = src
 	case samples == nil:
-		samples, err = probeSibling(src.Path, ".img")
+		samples, err = probeSibling(ctx, src.Path, ".img")
 	}
 	return h, samples, err
 }

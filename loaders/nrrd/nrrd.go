@@ -140,12 +140,12 @@ func (h header) stored() (s grid.Stored, err error) {
 }
 
 var spaces = map[string]grid.Space{
-	"ras": grid.RAS, "right-anterior-superior": grid.RAS, "las": grid.LAS, "left-anterior-superior": grid.LAS,
-	"lps": grid.LPS, "left-posterior-superior": grid.LPS,
+	"ras": grid.RAS, "rightanteriorsuperior": grid.RAS, "las": grid.LAS, "leftanteriorsuperior": grid.LAS,
+	"lps": grid.LPS, "leftposteriorsuperior": grid.LPS,
 }
 
 func (h header) place(v *data.Volume, spatial int) {
-	name := strings.ToLower(h.fields["space"])
+	name := strings.NewReplacer("-", "", " ", "").Replace(strings.ToLower(h.fields["space"]))
 	origin := grid.Vector(grid.Numbers(h.fields["spaceorigin"]))
 	if directions := h.directions(); len(directions) > spatial {
 		var steps [3]mgl64.Vec3
@@ -154,7 +154,7 @@ func (h header) place(v *data.Volume, spatial int) {
 				steps[axis] = grid.Vector(grid.Numbers(directions[spatial+axis]))
 			}
 		}
-		grid.Place(v, steps, origin, spaces[strings.TrimSuffix(strings.TrimSuffix(name, "-time"), "t")])
+		grid.Place(v, steps, origin, spaces[strings.TrimSuffix(strings.TrimSuffix(name, "time"), "t")])
 	} else {
 		h.placeAlongAxes(v, spatial, origin)
 	}

@@ -69,13 +69,32 @@ func (h handle) offset() uint64       { return uint64(C.TIFFCurrentDirOffset(h.t
 func (h handle) isLast() bool         { return C.TIFFLastDirectory(h.tiff) != 0 }
 func (h handle) next() bool           { return C.TIFFReadDirectory(h.tiff) != 0 }
 func (h handle) isThumbnail() bool    { return h.long(C.TIFFTAG_SUBFILETYPE)&C.FILETYPE_REDUCEDIMAGE != 0 }
+func (h handle) isCompressed() bool   { return h.short(C.TIFFTAG_COMPRESSION) != C.COMPRESSION_NONE }
 func (h handle) isDeep() bool         { return h.long(C.TIFFTAG_IMAGEDEPTH) > 1 }
 func (h handle) isBigEndian() bool    { return C.TIFFIsBigEndian(h.tiff) != 0 }
 func (h handle) firstSampleAt() int64 { return int64(C.TIFFGetStrileOffset(h.tiff, 0)) }
 
+// toFirstPicture goes past the thumbnails that a file starts with. If it has nothing else, they are its pictures.
+func (h handle) toFirstPicture() (ok bool) {
+	for h.isThumbnail() {
+		if h.isLast() {
+			return C.TIFFSetDirectory(h.tiff, 0) != 0
+		} else if !h.next() {
+			return false
+		}
+	}
+	return true
+}
+
+// isSparse reports whether the writer left a tile out, as it holds only zeros.
+func (h handle) isSparse(tile C.uint32_t) bool {
+	var failed C.int
+	return C.TIFFGetStrileOffsetWithErr(h.tiff, tile, &failed) == 0 && failed == 0 && C.TIFFGetStrileByteCount(h.tiff, tile) == 0
+}
+
 // plainAt returns where the page lies if it is stored in one run, just as the volume holds it, and otherwise 0.
 func (h handle) plainAt(s shape) int64 {
-	if h.short(C.TIFFTAG_COMPRESSION) != C.COMPRESSION_NONE || C.TIFFIsTiled(h.tiff) != 0 || s.components != 1 || s.bits != 8*s.sampleSize() ||
+	if h.isCompressed() || C.TIFFIsTiled(h.tiff) != 0 || s.components != 1 || s.bits != 8*s.sampleSize() ||
 		h.short(C.TIFFTAG_FILLORDER) != C.FILLORDER_MSB2LSB {
 		return 0
 	}
@@ -118,6 +137,9 @@ func (h handle) read(offset uint64, s shape, pixels []byte) error {
 	for b.component = 0; b.component < s.components; b.component += b.components {
 		for b.y = 0; b.y < s.height; b.y += b.height {
 			for b.x = 0; b.x < s.width; b.x, index = b.x+b.width, index+1 {
+				if tiled && h.isSparse(index) {
+					continue
+				}
 				into, direct := b.target(pixels, tiled, &scratch)
 				buffer, size := unsafe.Pointer(&into[0]), C.tmsize_t(len(into))
 				if tiled && C.TIFFReadEncodedTile(h.tiff, index, buffer, size) != size || !tiled && C.TIFFReadEncodedStrip(h.tiff, index, buffer, size) != size {

@@ -3,6 +3,7 @@ package tiff
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/xml"
 	"fmt"
 	"os"
@@ -102,10 +103,13 @@ func (o ome) choose(opts loaders.Options) (pixels, error) {
 	return pixels{}, choice
 }
 
-func (s *stack) fromOME(o ome, path string, opts loaders.Options) error {
+func (s *stack) fromOME(ctx context.Context, o ome, path string, opts loaders.Options) error {
 	p, err := o.choose(opts)
 	if err != nil {
 		return err
+	}
+	if name := o.BinaryOnly.MetadataFile; name != "" {
+		loaders.Needs(ctx, filepath.Join(filepath.Dir(path), name))
 	}
 	if s.spacing = nil; p.PhysicalSizeX > 0 {
 		s.spacing = []float64{p.PhysicalSizeX, cmp.Or(p.PhysicalSizeY, p.PhysicalSizeX), p.PhysicalSizeZ}
@@ -122,6 +126,9 @@ func (s *stack) fromOME(o ome, path string, opts loaders.Options) error {
 			file = filepath.Join(filepath.Dir(path), run.UUID.FileName)
 		}
 		if files[file] == nil {
+			if file != path { // which may be an unpacked copy
+				loaders.Needs(ctx, file)
+			}
 			if files[file], err = allPages(file); err != nil {
 				return fmt.Errorf("its part %s: %w", filepath.Base(file), err)
 			}

@@ -1,4 +1,4 @@
-// Package tiff reads TIFF stacks through libtiff: plain, BigTIFF, ImageJ, OME, and folders of slices.
+// Package tiff reads TIFF stacks through libtiff: plain, BigTIFF, ImageJ, OME, MetaMorph, and folders of slices. It reads Zeiss LSM itself.
 package tiff
 
 import (
@@ -49,7 +49,7 @@ func sliceKey(src *loaders.Source) string {
 	defer h.close()
 	if o, err := parseOME(src.Path, h.description()); err != nil || len(o.Images) > 0 {
 		return o.setOf(src.Path)
-	} else if _, truncated := h.shape().described(h.description()); !h.isLast() || truncated {
+	} else if _, truncated := h.shape().described(h.description()); !h.isLast() || truncated || isSTK(src.Path) {
 		return ""
 	}
 	name := strings.ToLower(filepath.Base(src.Path))
@@ -90,12 +90,15 @@ type stack struct {
 func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) (data.Dataset, error) {
 	sources = slices.SortedFunc(slices.Values(sources), naturally)
 	path := sources[0].Path
-	if sources[0].Gzipped { // libtiff needs to seek
-		file, err := content.OpenFile(ctx, sources[0])
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
+	file, err := content.OpenFile(ctx, sources[0])
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	first := firstDirectory(file)
+	if first.isLSM() && len(sources) == 1 {
+		return first.readLSM(ctx)
+	} else if sources[0].Gzipped { // libtiff needs to seek
 		path = fmt.Sprint("/proc/self/fd/", file.Fd())
 	}
 	h, err := open(path)
@@ -103,7 +106,11 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 		return nil, err
 	}
 	defer h.close()
-	s, description := &stack{shape: h.shape(), channels: 1}, h.description()
+	description := h.description()
+	if !h.toFirstPicture() {
+		return nil, errDamaged
+	}
+	s, description := &stack{shape: h.shape(), channels: 1}, cmp.Or(description, h.description())
 	s.scale(h, description)
 	if h.isDeep() {
 		return nil, errors.New("its pages have a depth of their own; save it with a page for each slice")
@@ -116,9 +123,20 @@ func load(ctx context.Context, sources []*loaders.Source, opts loaders.Options) 
 		s.notes = append(s.notes, "Its OME description cannot be read, so all its pages are taken as slices.")
 	}
 	order, truncated := s.shape.described(description)
+	if count, spacing, unit := first.stk(); count > 0 && len(ome.Images) == 0 {
+		if spacing != nil {
+			s.spacing, s.units = spacing, [3]string{unit}
+		}
+		if count > 1 && h.isLast() {
+			order, truncated = newPlanes(map[byte]int{'Z': count}, "Z"), true
+		}
+	}
+	if truncated && h.isLast() && h.isCompressed() {
+		return nil, errors.New("one compressed page stands for all its planes, as in a compressed MetaMorph stack; save it uncompressed")
+	}
 	contiguous, start, bigEndian := truncated && h.isLast(), h.firstSampleAt(), h.isBigEndian()
 	if len(ome.Images) > 0 {
-		err = s.fromOME(ome, path, opts)
+		err = s.fromOME(ctx, ome, path, opts)
 	} else if err = s.fromPages(h, path, sources[1:]); err == nil && !contiguous {
 		s.fold(order)
 	}

@@ -63,6 +63,10 @@ func (l *legacy) section(words []string) error {
 		words[at] = "int" // in this format, whatever the machine
 	}
 	numbers := append(grid.Numbers(strings.Join(words[1:], " ")), 0, 0, 0)
+	// An array of a FIELD has its name, which may be a keyword, and then its components, tuples and type.
+	if _, err := grid.TypeNamed(words[3]); err == nil && grid.Count(numbers[0]) > 0 {
+		return l.values(words[0], words[3], grid.Count(numbers[0]), grid.Count(numbers[1]))
+	}
 	switch keyword := strings.ToUpper(words[0]); keyword {
 	case "ASCII":
 		l.text = true
@@ -82,7 +86,8 @@ func (l *legacy) section(words []string) error {
 	case "POINT_DATA", "CELL_DATA":
 		l.onCells, l.tuples = keyword == "CELL_DATA", int(min(max(numbers[0], 0), 1<<40))
 	case "SCALARS":
-		if start, next := l.at, l.words(); next == nil || !strings.EqualFold(next[0], "LOOKUP_TABLE") {
+		start := l.at
+		if next := l.words(); next == nil || !strings.EqualFold(next[0], "LOOKUP_TABLE") {
 			l.seek(start)
 		}
 		return l.values(words[1], words[2], max(grid.Count(numbers[2]), 1), l.tuples)
@@ -94,14 +99,13 @@ func (l *legacy) section(words []string) error {
 		return err
 	case "LOOKUP_TABLE":
 		return l.values("", l.colorType(), 4, grid.Count(numbers[1]))
-	case "VECTORS", "NORMALS":
-		return l.values(words[1], words[2], 3, l.tuples)
-	case "TENSORS":
-		return l.values(words[1], words[2], 9, l.tuples)
-	default:
-		// An array of a FIELD: its name, components, tuples and type.
-		if _, err := grid.TypeNamed(words[3]); err == nil && grid.Count(numbers[0]) > 0 {
-			return l.values(words[0], words[3], grid.Count(numbers[0]), grid.Count(numbers[1]))
+	case "VECTORS", "NORMALS", "TENSORS", "TENSORS6", "GLOBAL_IDS":
+		return l.values(words[1], words[2], map[string]int{"VECTORS": 3, "NORMALS": 3, "TENSORS": 9, "TENSORS6": 6, "GLOBAL_IDS": 1}[keyword], l.tuples)
+	case "TEXTURE_COORDINATES":
+		return l.values(words[1], words[3], grid.Count(numbers[1]), l.tuples)
+	case "METADATA": // up to a blank line
+		for words != nil && words[0] != "" {
+			words = l.words()
 		}
 	}
 	return nil

@@ -29,6 +29,7 @@ var errTooFine = errors.New("save it in larger chunks, or in shards")
 // array is the samples being put together, slowest axis first.
 type array struct {
 	window
+	layout  grid.Layout
 	samples []byte
 	fill    []byte // one sample
 }
@@ -72,6 +73,9 @@ func readArray(ctx context.Context, folder string, axes []axis) (*data.Volume, e
 	if err != nil {
 		return nil, err
 	}
+	if axes == nil {
+		axes = m.axes()
+	}
 	layout, err := m.layout(axes)
 	if err != nil {
 		return nil, err
@@ -106,7 +110,7 @@ func (m metadata) read(ctx context.Context, folder string, layout grid.Layout, w
 			indexes[i] += first[i]
 		}
 		corner := cornerOf(indexes, chunk, make([]int, len(chunk)))
-		if err := (array{w, samples, fill}).putFile(ctx, filepath.Join(folder, m.key(indexes)), m.Codecs, corner, chunk); err != nil {
+		if err := (array{w, layout, samples, fill}).putFile(ctx, filepath.Join(folder, m.key(indexes)), m.Codecs, corner, chunk); err != nil {
 			return fmt.Errorf("its chunk %s cannot be read: %w", m.key(indexes), err)
 		}
 		return nil
@@ -141,6 +145,8 @@ func (a array) put(ctx context.Context, source *io.SectionReader, chain []codec,
 		return nil
 	case len(chain) == 1 && chain[0].Name == "sharding_indexed":
 		return a.putShard(ctx, source, chain[0].Configuration, corner, chunk)
+	case slices.ContainsFunc(chain, func(step codec) bool { return step.Name == "sharding_indexed" }):
+		return errors.New("codecs around a whole shard are not supported; save it with them inside")
 	}
 	if err := memory.Check(float64(size) + float64(source.Size())); err != nil {
 		return fmt.Errorf("%w; save the array in smaller chunks", err)
@@ -156,10 +162,12 @@ func (a array) put(ctx context.Context, source *io.SectionReader, chain []codec,
 	for i := range order {
 		order[i] = i
 	}
-	for _, step := range slices.Backward(chain) {
-		if step.Name == "transpose" && slices.Equal(slices.Sorted(slices.Values(step.Configuration.Order)), order) {
-			order = step.Configuration.Order
-		} else if stored, err = borrowed.decode(step.Name, stored, size); err != nil {
+	for i, step := range slices.Backward(chain) {
+		if turn := step.Configuration.Order; step.Name == "transpose" && slices.Equal(slices.Sorted(slices.Values(turn)), slices.Sorted(slices.Values(order))) {
+			for at, axis := range order {
+				order[at] = turn[axis]
+			}
+		} else if stored, err = borrowed.decode(step, a.layout, stored, size+checksumBytes(chain[:i])); err != nil {
 			return err
 		}
 	}
@@ -202,14 +210,15 @@ func (a array) copyChunk(from []byte, strides, corner, chunk []int) {
 
 // putShard reads a file of many chunks, which has an index of their offsets and lengths.
 func (a array) putShard(ctx context.Context, shard *io.SectionReader, c configuration, corner, shape []int) error {
-	const entrySize, checksumSize = 16, 4
+	const entrySize = 16
 	if !suits(c.ChunkShape, shape) {
 		return errors.New("its chunks do not suit the shard")
 	}
 	counts := tiling(shape, c.ChunkShape)
-	indexSize := product(counts) * entrySize
-	if slices.ContainsFunc(c.IndexCodecs, func(step codec) bool { return step.Name == "crc32c" }) {
-		indexSize += checksumSize
+	indexSize := product(counts)*entrySize + checksumBytes(c.IndexCodecs)
+	var order binary.ByteOrder = binary.LittleEndian
+	if isBigEndian(c.IndexCodecs) {
+		order = binary.BigEndian
 	}
 	size, at := uint64(shard.Size()), shard.Size()-int64(indexSize)
 	if at < 0 {
@@ -221,14 +230,14 @@ func (a array) putShard(ctx context.Context, shard *io.SectionReader, c configur
 	if _, err := shard.ReadAt(index, at); err != nil {
 		return err
 	}
-	if indexSize%entrySize == checksumSize {
+	if checksumBytes(c.IndexCodecs) > 0 {
 		if _, err := withoutChecksum(index); err != nil {
 			return err
 		}
 	}
 	return parallel.Steps(progress.Quiet(ctx), product(counts), func(n int) error {
 		var stored *io.SectionReader
-		if offset, length := binary.LittleEndian.Uint64(index[n*entrySize:]), binary.LittleEndian.Uint64(index[n*entrySize+8:]); offset != math.MaxUint64 {
+		if offset, length := order.Uint64(index[n*entrySize:]), order.Uint64(index[n*entrySize+8:]); offset != math.MaxUint64 {
 			if offset > size || length > size-offset {
 				return codecs.ErrDamaged
 			}

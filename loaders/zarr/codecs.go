@@ -2,7 +2,9 @@ package zarr
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -44,13 +46,21 @@ var zstandard = sync.OnceValue(func() *zstd.Decoder {
 })
 
 // decode undoes one codec. A compressed chunk must come to size bytes.
-func (b *buffers) decode(name string, stored []byte, size int) (decoded []byte, err error) {
+func (b *buffers) decode(step codec, layout grid.Layout, stored []byte, size int) (decoded []byte, err error) {
 	var stream io.Reader
-	switch name = strings.TrimPrefix(name, "numcodecs."); name {
+	switch c, name := step.Configuration, strings.TrimPrefix(step.Name, "numcodecs."); name {
 	case "bytes":
 		return stored, nil
 	case "crc32c":
 		return withoutChecksum(stored)
+	case "delta":
+		if typeName(c.Dtype) != layout.Type.String() || layout.Packing != nil || cmp.Or(c.Astype, c.Dtype) != c.Dtype || strings.HasPrefix(c.Dtype, ">") != layout.BigEndian {
+			return nil, errors.New("a delta filter of another type than the array's is not supported; save it without")
+		}
+		layout.Accumulate(stored)
+		return stored, nil
+	case "shuffle":
+		return b.unshuffle(stored, cmp.Or(c.ElementSize, 4))
 	case "blosc":
 		decoded = b.take(size)
 		return decoded, codecs.Blosc(decoded, stored)
@@ -72,6 +82,29 @@ func (b *buffers) decode(name string, stored []byte, size int) (decoded []byte, 
 	}
 	decoded = b.take(size)
 	return decoded, grid.Fill(decoded, stream)
+}
+
+// unshuffle takes the first bytes of all elements, then the second and so on, and puts each element together.
+func (b *buffers) unshuffle(stored []byte, width int) ([]byte, error) {
+	if width < 1 || len(stored) == 0 || len(stored)%width != 0 {
+		return nil, codecs.ErrDamaged
+	}
+	decoded, count := b.take(len(stored)), len(stored)/width
+	for place := range width {
+		for i, value := range stored[place*count:][:count] {
+			decoded[i*width+place] = value
+		}
+	}
+	return decoded, nil
+}
+
+func checksumBytes(chain []codec) (size int) {
+	for _, step := range chain {
+		if strings.TrimPrefix(step.Name, "numcodecs.") == "crc32c" {
+			size += crc32.Size
+		}
+	}
+	return size
 }
 
 func withoutChecksum(stored []byte) ([]byte, error) {

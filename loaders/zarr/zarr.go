@@ -51,10 +51,14 @@ func (a axis) inSpace() bool { return a.Type == "space" || slices.Contains(world
 // UnmarshalJSON also takes the bare names of OME-Zarr 0.3.
 func (a *axis) UnmarshalJSON(text []byte) error {
 	type fields axis
-	if json.Unmarshal(text, &a.Name) == nil {
+	return nameOr((*fields)(a), &a.Name, text)
+}
+
+func nameOr(fields any, name *string, text []byte) error {
+	if json.Unmarshal(text, name) == nil {
 		return nil
 	}
-	return json.Unmarshal(text, (*fields)(a))
+	return json.Unmarshal(text, fields)
 }
 
 func readJSON(into any, path ...string) error {

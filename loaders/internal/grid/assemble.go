@@ -80,6 +80,9 @@ func ParseSample(typ data.SampleType, word string) ([]byte, error) {
 
 func appendSample(samples []byte, typ data.SampleType, word string) (_ []byte, err error) {
 	var whole [1]uint64
+	if len(word) > 3 && strings.EqualFold(word[:4], "-nan") { // as C prints it
+		word = "nan"
+	}
 	switch bits := 8 * typ.Size(); {
 	case typ == data.SampleFloat32:
 		value, err := strconv.ParseFloat(word, bits)
@@ -87,7 +90,7 @@ func appendSample(samples []byte, typ data.SampleType, word string) (_ []byte, e
 	case typ == data.SampleFloat64:
 		value, err := strconv.ParseFloat(word, bits)
 		return append(samples, data.Bytes([]float64{value})...), err
-	case strings.HasPrefix(typ.String(), "u"):
+	case strings.HasPrefix(typ.String(), "u") || bits == 8 && !strings.ContainsAny(word, "+-"): // VTK writes the char -1 as 255
 		whole[0], err = strconv.ParseUint(word, 10, bits)
 	default:
 		var signed int64

@@ -110,6 +110,7 @@ func (s Stored) readDetached(ctx context.Context, header *loaders.Source, name s
 	} else if _, err := os.Stat(beside); err == nil {
 		path = beside // the two were moved together
 	}
+	loaders.Needs(ctx, path)
 	src, err := loaders.Probe(path)
 	if err != nil {
 		return nil, fmt.Errorf("its data file %s: %w; put that beside it", name, err)
@@ -210,7 +211,9 @@ func Paired(name, extension string, isHeader func(*loaders.Source) bool, read fu
 		Name: name, Kind: data.KindVolume, Key: header,
 		Match: func(src *loaders.Source) loaders.Match { return loaders.SignatureIf(!src.Dir && header(src) != "") },
 		Load: func(ctx context.Context, sources []*loaders.Source, _ loaders.Options) (data.Dataset, error) {
-			src, err := loaders.Probe(header(sources[0]))
+			path := header(sources[0])
+			loaders.Needs(ctx, path)
+			src, err := loaders.Probe(path)
 			if err != nil {
 				return nil, err
 			}

@@ -35,3 +35,30 @@ var LongDouble = &Packing{Size: 16, Unpack: func(dst, src []byte) {
 		}
 	}
 }}
+
+// Accumulate turns stored differences, each from the sample before, into samples.
+func (l Layout) Accumulate(stored []byte) {
+	l.makeLittleEndian(stored)
+	switch size := l.Type.Size(); {
+	case l.Type == data.SampleFloat32:
+		accumulate[float32](stored)
+	case l.Type == data.SampleFloat64:
+		accumulate[float64](stored)
+	case size == 1:
+		accumulate[uint8](stored)
+	case size == 2:
+		accumulate[uint16](stored)
+	case size == 4:
+		accumulate[uint32](stored)
+	default:
+		accumulate[uint64](stored)
+	}
+	l.makeLittleEndian(stored) // and back
+}
+
+func accumulate[T data.Sample](stored []byte) {
+	samples := data.View[T](stored)
+	for i := 1; i < len(samples); i++ {
+		samples[i] += samples[i-1]
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -13,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -152,6 +154,18 @@ func writings() map[string]map[string]string {
 			".zattrs": strings.NewReplacer(`"z"`, `{"name": "z", "unit": "millimeter"}`, `"x"`, `{"name": "x", "unit": "micrometer"}`, "[3,", "[0.003,").Replace(scale),
 			"0/0/0/0": little, "0/.zarray": `{"shape": [2, 3, 4], "chunks": [2, 3, 4], "dtype": "<i2"}`,
 		},
+		"zarr 2 filters": {
+			".zattrs": scale, "0/0.0.0": "\xff" + strings.Repeat("\x00", 23) + "\xfb" + strings.Repeat("\x01", 23),
+			"0/.zarray": `{"shape": [2, 3, 4], "chunks": [2, 3, 4], "dtype": ">i2", "filters": [{"id": "delta", "dtype": ">i2"}, {"id": "shuffle", "elementsize": 2}]}`,
+		},
+		"zarr 3 bare names": {
+			"zarr.json": `{"node_type": "group", "attributes": {"ome": ` + scale + `}}`,
+			"0/0.0.0":   deflated(little + packed(binary.LittleEndian, crc32.Checksum([]byte(little), crc32.MakeTable(crc32.Castagnoli)))),
+			"0/zarr.json": `{"node_type": "array", "shape": [2, 3, 4], "data_type": "int16", "chunk_grid": {"configuration": {"chunk_shape": [2, 3, 4]}}, "chunk_key_encoding": "v2",
+				"codecs": [{"name": "transpose", "configuration": {"order": [1, 2, 0]}}, {"name": "transpose", "configuration": {"order": [2, 0, 1]}}, "bytes", "crc32c", "numcodecs.zlib"]}`,
+		},
+		"vtk keywords": {"a.vtk": fmt.Sprintf(legacy, "ASCII", "4 3 2", "POINT_DATA", "FIELD f 2\nspacing 1 24 short", text+"\nMETADATA\nCOMPONENT_NAMES\nspacing\n\ndimensions 1 1 int\n7")},
+		"stk":          {"a.stk": stkOf(1)},
 		"zarr 3 sharded": {
 			"zarr.json": `{"node_type": "group", "attributes": {"ome": ` + scale + `}}`,
 			"0/c/0/0/0": little + packed(binary.LittleEndian, []uint64{0, 24, 24, 24}),
@@ -258,6 +272,7 @@ func TestWorldsAreNamedOrLeftOpen(t *testing.T) {
 	}{
 		{fmt.Sprintf(nrrd, "RAS"), loaders.Options{}, true, mgl64.Vec3{4, 4.003, 4}},
 		{fmt.Sprintf(nrrd, "left-posterior-superior"), loaders.Options{}, true, mgl64.Vec3{-4, -4.003, 4}},
+		{fmt.Sprintf(nrrd, "LeftAnteriorSuperior"), loaders.Options{}, true, mgl64.Vec3{-4, 4.003, 4}},
 		{fmt.Sprintf(nrrd, "scanner-xyz"), loaders.Options{}, false, mgl64.Vec3{4, 4.003, 4}},
 		{mrc, loaders.Options{}, false, mgl64.Vec3{2, 2, 12}}, // its columns run along z, from 1
 		{imod(4), loaders.Options{}, false, mgl64.Vec3{12, 2, 9}},
@@ -298,6 +313,48 @@ func TestVTKsTextHoldsBytesAsFractions(t *testing.T) {
 	}
 }
 
+func TestNumbersAsVTKPrintsThem(t *testing.T) {
+	for array, want := range map[string]string{"SCALARS v float\n-nan": "NaN", "SCALARS v char\n251": "-5", "TENSORS6 v int\n1 2 3 4 5 6": "6", "TEXTURE_COORDINATES v 2 int\n1 2": "2"} {
+		v := gridtest.Open(t, loaders.Options{}, save(t, map[string]string{"a.vtk": "# vtk DataFile Version 5.1\n\nASCII\nDIMENSIONS 1 1 1\nPOINT_DATA 1\n" + array}))
+		if got := fmt.Sprint(v.At(v.Frames-1, 0, 0, 0)); got != want {
+			t.Errorf("%q ends in %s", array, got)
+		}
+	}
+}
+
+func TestPlainZarrArrays(t *testing.T) {
+	array := func(more string) string {
+		return save(t, map[string]string{"c/0/0/0": "abcdefghijkl", "zarr.json": `{"node_type": "array", "shape": [2, 2, 3], "data_type": "uint8",
+			"chunk_grid": {"configuration": {"chunk_shape": [2, 2, 3]}}, ` + more + "}"})
+	}
+	for names, want := range map[string]string{`["c", "y", "x"]`: "abcdef", `["y", "x", "c"]`: "adgj", `[null, "y", "x"]`: "abcdefghijkl"} {
+		if v := gridtest.Open(t, loaders.Options{}, array(`"dimension_names": `+names)); string(v.Frame(0)) != want || max(v.Channels, 1) != v.Frames {
+			t.Errorf("%s: the first of %d channels is %q", names, v.Channels, v.Frame(0))
+		}
+	}
+	gridtest.Refused(t, array(`"chunk_key_encoding": {"name": "fanout"}`), "fanout")
+	gridtest.Refused(t, array(`"storage_transformers": ["sparse"]`), "sparse")
+	gridtest.Refused(t, array(`"codecs": [{"name": "numcodecs.delta", "configuration": {"dtype": "i2"}}]`), "another type")
+}
+
+func TestTheFilesThatAnotherLeadsToAreTold(t *testing.T) {
+	all := writings()
+	all["analyze"] = map[string]string{"a.hdr": padded(padded(padded(packed(binary.LittleEndian, int32(348)), 40)+packed(binary.LittleEndian, []int16{1, 1}), 70)+"\x02", 348), "a.img": "x"}
+	for _, c := range [][3]string{{"mhd list", "a.mhd", "one two"}, {"nrrd at end", "v.raw", "v.nhdr"}, {"ome set", "one.tif", "set.ome two.tif"}, {"analyze", "a.hdr", "a.img"}} {
+		folder := t.TempDir()
+		for name, content := range all[c[0]] {
+			gridtest.Save(t, folder, name, []byte(content))
+		}
+		var told sync.Map
+		_, err := loaders.Open(loaders.WithNeeds(t.Context(), func(path string) { told.Store(path, true) }), loaders.Options{}, filepath.Join(folder, c[1]))
+		for name := range strings.FieldsSeq(c[2]) {
+			if _, ok := told.Load(filepath.Join(folder, name)); !ok || err != nil {
+				t.Errorf("%s: no word of %s: %v", c[0], name, err)
+			}
+		}
+	}
+}
+
 func TestImageJsCalibration(t *testing.T) {
 	if v := gridtest.Open(t, loaders.Options{}, save(t, map[string]string{"a.tif": tiffOf("ImageJ=1.5\ncf=0\nc0=-32768.0\nc1=1.0\n", ramp)})); v.At(0, 0, 0, 0) != -32773 {
 		t.Errorf("-5 is read as %v", v.At(0, 0, 0, 0))
@@ -328,7 +385,7 @@ func fuzzFormats(f *testing.F, prefixes ...string) {
 func FuzzTextHeaders(f *testing.F)   { fuzzFormats(f, "nrrd", "mha") }
 func FuzzBinaryHeaders(f *testing.F) { fuzzFormats(f, "mgh", "mrc") }
 func FuzzVTK(f *testing.F)           { fuzzFormats(f, "vtk", "vti") }
-func FuzzTIFF(f *testing.F)          { fuzzFormats(f, "imagej", "ome") }
+func FuzzTIFF(f *testing.F)          { fuzzFormats(f, "imagej", "ome", "stk") }
 
 func FuzzZarr(f *testing.F) {
 	old, sharded := writings()["zarr 2"], writings()["zarr 3 sharded"]

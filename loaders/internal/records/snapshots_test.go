@@ -134,6 +134,13 @@ func gadgetFile(order binary.ByteOrder, all []data.Particle, files int32, double
 	return raw
 }
 
+// gadget4File has the shorter header of a Gadget 4 that was built for five species.
+func gadget4File(order binary.ByteOrder) []byte {
+	counts := [5]int64{1, 1, 0, 0, 1}
+	head := pack(order, int32(168), counts, counts, [5]float64{1: 2}, [3]float64{1.5}, [2]int32{1}, [2]int64{}, int32(168))
+	return append(head, gadgetFile(order, three, 1, false, false)[264:]...)
+}
+
 func gzipped(raw []byte) []byte {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
@@ -147,7 +154,7 @@ func TestEveryVariantGivesTheSameParticles(t *testing.T) {
 		for name, raw := range map[string][]byte{
 			"tipsy": tipsyFile(order, 4, false), "tipsy, unpadded": tipsyFile(order, 0, false), "tipsy, double": tipsyFile(order, 4, true),
 			"gadget": gadgetFile(order, three, 1, false, false), "gadget, double": gadgetFile(order, three, 0, true, false),
-			"gadget 2": gadgetFile(order, three, 1, false, true),
+			"gadget 2": gadgetFile(order, three, 1, false, true), "gadget 4": gadget4File(order),
 		} {
 			for _, content := range [][]byte{raw, gzipped(raw)} {
 				p, err := loadOne(t, content)
