@@ -3,6 +3,9 @@ package vtk
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"vitrine/engine/data"
@@ -43,9 +46,39 @@ func (e extent) union(other extent) extent {
 type piece struct {
 	extent
 	arrays []array
+	path   string // of the file that has them instead, as in a .pvti
 }
 
 var errPieces = errors.New("its pieces do not make up one grid with the same arrays; save it as one piece")
+
+// read reads the piece's part of an array.
+func (p piece) read(ctx context.Context, like array, layout grid.Layout) (*data.Volume, error) {
+	if p.path != "" {
+		loaders.Needs(ctx, p.path)
+		if _, err := loaders.Probe(p.path); err != nil {
+			return nil, fmt.Errorf("its piece %s: %w; put that beside it", filepath.Base(p.path), err)
+		}
+		file, err := os.Open(p.path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		own, err := scanXML(file)
+		if err != nil {
+			return nil, fmt.Errorf("its piece %s: %w", filepath.Base(p.path), err)
+		} else if own.lists || own.points != p.points() {
+			return nil, errPieces
+		}
+		p.arrays = own.arrays
+	}
+	at := slices.IndexFunc(p.arrays, func(a array) bool {
+		return a.name == like.name && a.typ == like.typ && a.components == like.components && a.onCells == like.onCells
+	})
+	if at < 0 {
+		return nil, errPieces
+	}
+	return p.arrays[at].read(ctx, layout)
+}
 
 // joined returns the array that the pieces' arrays of one name make up.
 func joined(like array, pieces []piece, whole extent) array {
@@ -61,14 +94,8 @@ func joined(like array, pieces []piece, whole extent) array {
 		v.Channels = like.components
 		covered := 0
 		for i, p := range pieces {
-			at := slices.IndexFunc(p.arrays, func(a array) bool {
-				return a.name == like.name && a.typ == like.typ && a.components == like.components && a.onCells == like.onCells
-			})
-			if at < 0 {
-				return nil, errPieces
-			}
 			layout.Dims = like.dims(p.points())
-			part, err := p.arrays[at].read(progress.Span(ctx, float64(i)/float64(len(pieces)), float64(i+1)/float64(len(pieces))), layout)
+			part, err := p.read(progress.Span(ctx, float64(i)/float64(len(pieces)), float64(i+1)/float64(len(pieces))), like, layout)
 			if err != nil {
 				return nil, err
 			}

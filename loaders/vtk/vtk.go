@@ -49,6 +49,7 @@ type image struct {
 	origin mgl64.Vec3
 	arrays []array
 	active string // the array that the file marks as its scalars
+	lists  bool   // the files of its pieces
 }
 
 type array struct {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -24,6 +25,7 @@ type document struct {
 	image
 	root, grid map[string]string
 	pieces     []piece
+	listed     []array // that each piece has, in a file of its own
 	appended   *io.SectionReader
 	offsets    []int64 // of the arrays in it
 	raw        bool    // it is not in base64
@@ -102,20 +104,24 @@ func scanXML(file *os.File) (*image, error) {
 		element, _ := token.(xml.StartElement)
 		switch found := attributes(element); element.Name.Local {
 		case "VTKFile":
-			if d.root = found; found["type"] == "PImageData" {
-				return nil, errors.New("it only lists the files of its pieces; open one of those, or save them as one .vti")
-			} else if found["type"] != "ImageData" {
+			if d.root = found; found["type"] != "ImageData" && found["type"] != "PImageData" {
 				return nil, notAGrid(found["type"])
 			}
-		case "ImageData":
+		case "ImageData", "PImageData":
 			d.grid = found
 		case "Piece":
 			box, ok := parseExtent(cmp.Or(found["Extent"], d.grid["WholeExtent"]))
 			if !ok {
 				return nil, errors.New("a piece has no extent; copy or export it again")
 			}
-			d.pieces = append(d.pieces, piece{extent: box})
-		case "PointData", "CellData", "FieldData":
+			source := found["Source"]
+			if source != "" && !filepath.IsAbs(source) {
+				source = filepath.Join(filepath.Dir(file.Name()), source)
+			}
+			d.pieces = append(d.pieces, piece{extent: box, path: source})
+		case "PDataArray":
+			d.listed = append(d.listed, described(found, section == "PCellData"))
+		case "PointData", "CellData", "FieldData", "PPointData", "PCellData":
 			section, d.active = element.Name.Local, cmp.Or(d.active, found["Scalars"])
 		case "DataArray":
 			inline, err := source.inline(decoder)
@@ -143,8 +149,9 @@ func (d *document) finish() *image {
 	for _, p := range pieces {
 		whole = whole.union(p.extent)
 	}
-	for _, a := range pieces[0].arrays {
-		if len(pieces) > 1 {
+	d.lists = slices.ContainsFunc(pieces, func(p piece) bool { return p.path != "" })
+	for _, a := range slices.Concat(pieces[0].arrays, d.listed) {
+		if len(pieces) > 1 || a.read == nil {
 			a = joined(a, pieces, whole)
 		}
 		d.arrays = append(d.arrays, a)
@@ -160,12 +167,17 @@ func (d *document) finish() *image {
 	return &d.image
 }
 
-func (d *document) add(found map[string]string, onCells bool, inline *io.SectionReader) {
+// described returns an array that cannot be read yet.
+func described(found map[string]string, onCells bool) array {
 	components := grid.Count(grid.Vector(grid.Numbers(found["NumberOfComponents"]))[0])
+	return array{name: found["Name"], typ: found["type"], components: max(components, 1), onCells: onCells}
+}
+
+func (d *document) add(found map[string]string, onCells bool, inline *io.SectionReader) {
 	offset, _ := strconv.ParseInt(found["offset"], 10, 64)
 	d.offsets = append(d.offsets, offset)
-	last := &d.pieces[len(d.pieces)-1]
-	last.arrays = append(last.arrays, array{found["Name"], found["type"], max(components, 1), onCells, func(ctx context.Context, layout grid.Layout) (_ *data.Volume, err error) {
+	last, a := &d.pieces[len(d.pieces)-1], described(found, onCells)
+	a.read = func(ctx context.Context, layout grid.Layout) (_ *data.Volume, err error) {
 		stored, appended := inline, found["format"] == "appended"
 		switch layout.BigEndian = d.root["byte_order"] == "BigEndian"; {
 		case found["format"] == "ascii":
@@ -181,7 +193,8 @@ func (d *document) add(found map[string]string, onCells bool, inline *io.Section
 			}
 		}
 		return d.readBinary(ctx, stored, layout)
-	}})
+	}
+	last.arrays = append(last.arrays, a)
 }
 
 // endOf returns where the appended array at an offset ends at the latest.

@@ -146,6 +146,12 @@ func writings() map[string]map[string]string {
 			<InformationKey><Value>99</Value></InformationKey></DataArray></PointData></Piece>
 			<Piece Extent="2 3 0 2 0 1"><PointData><DataArray type="Int16" format="ascii">-5 -4 -1 0 3 4 7 8 11 12 15 16</DataArray></PointData></Piece>
 			<Piece Extent="0 -1 0 -1 0 -1"/></ImageData></VTKFile>`},
+		"pvti": {
+			"a.pvti": `<VTKFile type="PImageData"><PImageData Spacing="0.5 2 3"><PPointData><PDataArray type="Int16" Name="v"/></PPointData>
+				<Piece Extent="0 3 0 2 1 1" Source="parts/1"/><Piece Extent="0 3 0 2 0 0" Source="parts/0"/></PImageData></VTKFile>`,
+			"parts/0": strings.Replace(fmt.Sprintf(vti, "", `format="binary">`+base([]byte("\x18\x00\x00\x00"+little[:24])), ""), "2 0 1", "2 0 0", 1),
+			"parts/1": strings.Replace(fmt.Sprintf(vti, "", `format="binary">`+base([]byte("\x18\x00\x00\x00"+little[24:])), ""), "2 0 1", "2 1 1", 1),
+		},
 		"zarr 2": {
 			".zattrs": scale, "0/0.0.0": deflated(big[:24]), "0/1.0.0": deflated(big[24:]),
 			"0/.zarray": `{"shape": [2, 3, 4], "chunks": [1, 3, 4], "dtype": ">i2", "compressor": {"id": "zlib"}}`,
