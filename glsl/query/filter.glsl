@@ -9,7 +9,9 @@ const uint ROWS_EACH = TILE_ROWS / THREADS;
 
 uniform uint first, count; // of this piece, within the span
 
-shared uint words[TILE_WORDS];
+const uint RUNS = 16u; // of as many words
+
+shared uint words[TILE_WORDS + RUNS];
 
 bool screen(uint row);
 bool keep(uint row);
@@ -47,6 +49,17 @@ uint test(uint start) {
     return bits;
 }
 
+// Replaces each of a run of words by the sum of those before it, and returns the sum of all.
+uint accumulate(uint from) {
+    uint sum = 0u;
+    for (uint i = 0u; i < RUNS; i++) {
+        uint next = words[from + i];
+        words[from + i] = sum;
+        sum += next;
+    }
+    return sum;
+}
+
 void main() {
     uint thread = gl_LocalInvocationID.x, start = gl_WorkGroupID.x * TILE_ROWS, bits = test(start);
     if (!SOFTWARE) {
@@ -57,16 +70,15 @@ void main() {
         bits = words[thread % TILE_WORDS];
         barrier();
     }
-    uint upTo = uint(bitCount(bits));
-    for (uint reach = 1u; reach < TILE_WORDS; reach <<= 1) {
-        if (thread < TILE_WORDS) words[thread] = upTo;
-        barrier();
-        if (thread >= reach && thread < TILE_WORDS) upTo += words[thread - reach];
-        barrier();
-    }
-    if (thread >= TILE_WORDS) return;
+    // Running counts within runs of words, and then of the runs: llvmpipe takes long over each barrier.
+    if (thread < TILE_WORDS) words[thread] = uint(bitCount(bits));
+    barrier();
+    if (thread < RUNS) words[TILE_WORDS + thread] = accumulate(thread * RUNS);
+    barrier();
     uint tile = (first + start) / TILE_ROWS, word = tile * TILE_WORDS + thread;
+    if (thread == 0u) selection[tilesAt() + tile] = accumulate(TILE_WORDS);
+    barrier();
+    if (thread >= TILE_WORDS) return;
     selection[word] = bits;
-    selection[ranksAt() + word] = upTo - uint(bitCount(bits));
-    if (thread == TILE_WORDS - 1u) selection[tilesAt() + tile] = upTo;
+    selection[ranksAt() + word] = words[thread] + words[TILE_WORDS + thread / RUNS];
 }
