@@ -124,7 +124,7 @@ func (p *panel) groups(keys []query.Expr, measure query.Expr) (query.Query, tabl
 	hasStar := slices.ContainsFunc(q.Columns, func(e query.Expr) bool { return e.Op == query.OpStar })
 	unselected := slices.ContainsFunc(keys, func(e query.Expr) bool { return !slices.Contains(tables.Texts(q.Columns), e.String()) })
 	if len(q.Keys) > len(keys) {
-		q = query.Query{Source: q.Source, Joins: q.Joins, Filter: q.Filter}
+		q = p.view.Kept()
 	} else if !hasStar && !unselected {
 		return q, p.view.Answer()
 	}

@@ -193,3 +193,13 @@ func TestTheExamplesWithAQuery(t *testing.T) {
 		t.Error("the canvas is as it was")
 	}
 }
+
+func TestAFilterOnAnAliasHoldsForTheRowsAndTheHeatmap(t *testing.T) {
+	u := apptest.Start(t, apptest.WriteFile(t, "t.csv", "a,b,c\n1,1,1\n2,1,1\n3,2,1\n3,2,2\n"))
+	u.TypeSQL("SELECT a, b, a + c AS total, count(*) FROM t WHERE total > 2 GROUP BY ALL")
+	u.Expect("2 × 2 cells")
+	u.Click("Rows")
+	if got := u.Listed(); got != "2\t1\t1\n3\t2\t1\n3\t2\t2" {
+		t.Errorf("the rows are %q", got)
+	}
+}

@@ -191,6 +191,7 @@ func (v *View) Listing(env *panels.Env) Result {
 func (v *View) ListingQuery() query.Query {
 	q := v.Query
 	if v.Now.Rows && Grouped(q) {
+		q.Filter = v.withoutAliases(q.Filter)
 		q = Ungrouped(q)
 	}
 	if selection := v.Selection(); !selection.IsZero() {
