@@ -111,8 +111,18 @@ func (w *Worker) take(match func(*ticket) bool) *ticket {
 
 // Do runs a job and waits for it.
 func (w *Worker) Do(ctx context.Context, run func(context.Context, *Device) error) error {
+	return w.await(ctx, Job{Run: run})
+}
+
+// DoFirst is Do for an Urgent job.
+func (w *Worker) DoFirst(ctx context.Context, run func(context.Context, *Device) error) error {
+	return w.await(ctx, Job{Run: run, Urgent: true})
+}
+
+func (w *Worker) await(ctx context.Context, job Job) error {
 	done := make(chan error, 1)
-	w.Submit(ctx, Job{Run: run, Done: func(err error) { done <- err }})
+	job.Done = func(err error) { done <- err }
+	w.Submit(ctx, job)
 	return <-done
 }
 

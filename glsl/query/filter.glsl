@@ -52,9 +52,9 @@ uint test(uint start) {
 // Replaces each of a run of words by the sum of those before it, and returns the sum of all.
 uint accumulate(uint from) {
     uint sum = 0u;
-    for (uint i = 0u; i < RUNS; i++) {
-        uint next = words[from + i];
-        words[from + i] = sum;
+    for (uint i = from; i < from + RUNS; i++) {
+        uint next = words[i];
+        words[i] = sum;
         sum += next;
     }
     return sum;
@@ -76,7 +76,7 @@ void main() {
     if (thread < RUNS) words[TILE_WORDS + thread] = accumulate(thread * RUNS);
     barrier();
     uint tile = (first + start) / TILE_ROWS, word = tile * TILE_WORDS + thread;
-    if (thread == 0u) selection[tilesAt() + tile] = accumulate(TILE_WORDS);
+    if (thread == 0u) selection[tilesAt() + tile] = accumulate(TILE_WORDS + thread);
     barrier();
     if (thread >= TILE_WORDS) return;
     selection[word] = bits;

@@ -80,7 +80,7 @@ func (f figure) labelTicks(p *plot.Plot, c draw.Canvas) {
 	if level := room.X / (widest + tickSize); m.columns.binned {
 		across, _ = ticks(m.columns, f.window.Min.X, f.window.Max.X, level, 1)
 	} else if vg.Length(len(across)) > level {
-		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, text.XRight, text.YCenter
+		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, text.XRight, text.YTop
 	}
 	if p.X.Tick.Marker = across; m.rows != nil {
 		p.Y.Tick.Marker, _ = ticks(m.rows, f.window.Min.Y, f.window.Max.Y, room.Y/pitch, -1)

@@ -11,8 +11,6 @@ import (
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"vitrine/engine"
-	"vitrine/engine/data"
 	"vitrine/engine/query"
 	"vitrine/internal/format"
 	"vitrine/internal/plotcanvas"
@@ -155,11 +153,7 @@ func (p *panel) compute() (*matrix, string) {
 		if key.result.Rows > mostGroups {
 			return nil, fmt.Errorf("%s groups are too many to draw; use wider bins, or filter them", format.Count(key.result.Rows))
 		}
-		var table *data.Table
-		err := p.env.GPU().Do(ctx, func(ctx context.Context, _ *engine.Device) (err error) {
-			table, err = key.result.Read(ctx, 0, key.result.Rows, names...)
-			return err
-		})
+		table, err := tables.Read(ctx, p.env.GPU(), key.result, 0, key.result.Rows, names)
 		if err != nil {
 			return nil, err
 		}

@@ -10,7 +10,6 @@ import (
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"vitrine/engine"
 	"vitrine/engine/data"
 	"vitrine/engine/query"
 	"vitrine/internal/format"
@@ -103,9 +102,9 @@ func (p *panel) Layout(gtx layout.Context) {
 
 func (p *panel) read(result *query.Result) {
 	key := pageKey{result, min(int(p.top), max(result.Rows-1, 0)) / rowStep * rowStep, min(p.firstShown, len(result.Columns)-1) / columnStep * columnStep}
-	read := p.pages.OnGPU(p.env.Scope, key, func(ctx context.Context, _ *engine.Device) (page, error) {
+	read := p.pages.OnCPU(p.env.Scope, key, func(ctx context.Context) (page, error) {
 		names := result.Names()[key.firstColumn:]
-		cells, err := result.Read(ctx, key.firstRow, pageRows, names[:min(len(names), pageColumns)]...)
+		cells, err := tables.Read(ctx, p.env.GPU(), result, key.firstRow, pageRows, names[:min(len(names), pageColumns)])
 		return page{key, cells}, err
 	})
 	if !read.Have || read.Value.pageKey == p.page.pageKey {
