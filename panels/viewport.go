@@ -32,6 +32,7 @@ type Viewport[Scene comparable, Note any] struct {
 	front     *sheet
 	spare     []*sheet
 	playing   bool
+	ahead     int            // steps of playing that have been asked for
 	arrived   parallel.Inbox // takes in the outcomes of jobs
 }
 
@@ -81,7 +82,7 @@ func (v *Viewport[Scene, Note]) Layout(gtx layout.Context, env *Env, r image.Rec
 	}
 	switch due := v.changedAt.Add(rest); {
 	case v.asked.scene != scene || v.asked.size != r.Size() || v.playing:
-		v.changedAt, v.playing = gtx.Now, false
+		v.changedAt, v.playing, v.ahead = gtx.Now, false, 0
 		first := draft
 		if !env.Interactive() {
 			first = exact
@@ -103,30 +104,6 @@ func (v *Viewport[Scene, Note]) Layout(gtx layout.Context, env *Env, r image.Rec
 	return v.shown
 }
 
-// Play is Layout for a scene that moves with time. The host asks for its pictures between layouts,
-// which then need be no more frequent than the controls change. Each is shown a step after it was asked for.
-func (v *Viewport[Scene, Note]) Play(gtx layout.Context, env *Env, r image.Rectangle, sceneAt func(time.Time) Scene) Shown[Scene, Note] {
-	if r.Empty() || !env.Interactive() {
-		return v.Layout(gtx, env, r, sceneAt(gtx.Now))
-	}
-	v.playing = true
-	env.Unfinished()
-	picture := host.Picture{Image: v.image(), Place: r.Add(env.Origin), Period: time.Second / 60}
-	if env.GPU().Info().Software {
-		picture.Period *= 2
-	}
-	picture.Next = func(now time.Time) host.Image {
-		v.arrived.Run()
-		if scene := sceneAt(now); v.asked.scene != scene || v.asked.size != r.Size() {
-			v.ask(env, request[Scene]{scene, r.Size(), draft})
-		}
-		return v.image()
-	}
-	frame := env.Frame()
-	frame.Pictures = append(frame.Pictures, picture)
-	return v.shown
-}
-
 func (v *Viewport[Scene, Note]) image() host.Image {
 	if v.front == nil {
 		return host.Image{}
@@ -135,7 +112,10 @@ func (v *Viewport[Scene, Note]) image() host.Image {
 	return host.Image{Texture: target.Color.Name(), Fence: target.Fence()}
 }
 
-func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) {
+func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) { v.askAhead(env, req, 0) }
+
+// askAhead replaces only the request that was as many steps ahead.
+func (v *Viewport[Scene, Note]) askAhead(env *Env, req request[Scene], steps int) {
 	urgent, paint, size := req.stage == draft, v.Exact, req.size
 	if urgent {
 		size = v.draftSize(env, size)
@@ -151,7 +131,7 @@ func (v *Viewport[Scene, Note]) ask(env *Env, req request[Scene]) {
 	v.asked, v.answered, v.shown.Exact = req, false, false
 	back, painted, playing := v.takeSheet(env), Shown[Scene, Note]{Scene: req.scene, Have: true}, v.playing
 	env.GPU().Submit(env.Ctx, engine.Job{
-		Key:    v,
+		Key:    [2]any{v, steps},
 		Urgent: urgent,
 		Run: func(ctx context.Context, dev *engine.Device) (err error) {
 			start := time.Now()

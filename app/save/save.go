@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"image/png"
 	"io"
 	"iter"
 	"path/filepath"
@@ -29,7 +28,7 @@ func File(ctx context.Context, path string, content any) error {
 func Encode(ctx context.Context, w io.Writer, name string, content any) error {
 	switch content := content.(type) {
 	case image.Image:
-		return png.Encode(w, content)
+		return output.EncodePNG(w, content)
 	case plotcanvas.Sheet:
 		return content.Encode(w, strings.ToLower(filepath.Ext(name)))
 	case iter.Seq2[*data.Table, error]:

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -57,7 +56,7 @@ func (w queryWorkload) run(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	runtime.GC() // of the tables on the host
+	debug.FreeOSMemory() // of the tables on the host
 	session.KeepLookups = w.keep
 	// The bound falls to below every value, so the last run of the brush has the result of the heatmap.
 	warmUps := 100

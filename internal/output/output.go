@@ -80,7 +80,12 @@ func replace(path string, write func(*os.File) error, permissions ...renameio.Op
 
 // PNG writes a picture.
 func PNG(path string, picture image.Image) error {
-	return Write(path, func(w io.Writer) error { return png.Encode(w, picture) })
+	return Write(path, func(w io.Writer) error { return EncodePNG(w, picture) })
+}
+
+// EncodePNG favours speed: files are up to a quarter larger than by default, and take about half the time.
+func EncodePNG(w io.Writer, picture image.Image) error {
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
 }
 
 // Check fails, before any work is done for it, if path cannot be written or is one of the inputs under any name.

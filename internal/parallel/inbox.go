@@ -1,6 +1,10 @@
 package parallel
 
-import "sync"
+import (
+	"math"
+	"slices"
+	"sync"
+)
 
 // Inbox holds what any goroutine wants one goroutine to do. The zero value is empty.
 type Inbox struct {
@@ -23,10 +27,13 @@ func (in *Inbox) Empty() bool {
 }
 
 // Run does the tasks that are waiting, in their order. Those that they add wait for the next call.
-func (in *Inbox) Run() {
+func (in *Inbox) Run() { in.RunFirst(math.MaxInt) }
+
+// RunFirst is Run for no more than so many.
+func (in *Inbox) RunFirst(most int) {
 	in.mu.Lock()
-	tasks := in.tasks
-	in.tasks = nil
+	tasks := in.tasks[:min(most, len(in.tasks))]
+	in.tasks = slices.Clone(in.tasks[len(tasks):])
 	in.mu.Unlock()
 	for _, task := range tasks {
 		task()

@@ -255,3 +255,29 @@ func TestPicturesMoveBetweenLayoutsUnderTheControls(t *testing.T) {
 		t.Errorf("the middle went through %v, not %v: %v", seen, want, err)
 	}
 }
+
+func TestPicturesMadeAheadComeInOrder(t *testing.T) {
+	u := onSweeps(t)
+	u.Press("Home")
+	u.Enter("Speed value", "3,000")
+	u.Screen.Resize(image.Pt(640, 400)) // few enough pixels for a software device to work ahead
+	u.Wait()
+	canvas := u.Find(viewport)
+	u.Screen.Key(key.NameSpace, 0)
+	var lefts []int
+	err := u.Screen.Run(t.Context(), func(time.Duration) bool {
+		drawn, left := u.Screen.Drawn(), 0
+		for y := canvas.Min.Y; y < canvas.Max.Y; y++ {
+			for x := canvas.Min.X; x < canvas.Max.X; x++ {
+				if drawn.RGBAAt(x, y) == white {
+					left++
+				}
+			}
+		}
+		lefts = slices.Compact(append(lefts, left))
+		return left != 0 && u.Sees("Pause")
+	})
+	if slices.Reverse(lefts); err != nil || len(lefts) < 3 || !slices.IsSorted(lefts) {
+		t.Errorf("the white pixels left were, from the last frame back, %v: %v", lefts, err)
+	}
+}
