@@ -154,6 +154,8 @@ func (k *key) cell(value string) string {
 			_ = compact.Compact() // It was read once already.
 			return content.AsString(compact)
 		}
+	default:
+		k.column.Bare(value)
 	}
 	return value
 }

@@ -29,6 +29,13 @@ func (c *Column) Quoted(text string) {
 	}
 }
 
+// Bare says that a cell of a literal column is no string. A point in it is a decimal point, whatever the column's strings have.
+func (c *Column) Bare(text string) {
+	if c.isPossible(asComma) && strings.IndexByte(text, '.') >= 0 {
+		c.ruleOut(asComma)
+	}
+}
+
 func readLiteral(text string) (cell, bool) {
 	value, ok := quickFloat(text, '.')
 	if !ok {

@@ -71,7 +71,7 @@ func (f *File) fill(b *Block, wanted []bool) error {
 	for s.next() {
 		fields := s.fields
 		if s.open {
-			return fmt.Errorf("line %d has a quote that is never closed; mend it", b.LineAt(s.start))
+			return fmt.Errorf("line %d has a quote that is never closed, or one inside quotes that is not doubled; mend it", b.LineAt(s.start))
 		}
 		if s.blank || isFence(fields) || f.isHeader(fields) {
 			continue

@@ -85,6 +85,13 @@ func TestStrayQuotesAmongTabsDependOnNoBlock(t *testing.T) {
 	})
 }
 
+func TestOneStrayQuoteAmongTabsMakesNoOverlongRow(t *testing.T) {
+	text := "\"a\tb\n" + strings.Repeat("c\td\n", content.LongestRecord/8)
+	if got := (dialect{delimiter: '\t'}).wholeRecords(text); got != len(text) {
+		t.Errorf("%d of %d bytes are whole", got, len(text))
+	}
+}
+
 func TestNoTextPanics(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "t.txt")
 	pieces := rapid.SampledFrom([]string{"\n", "\n", "\r", ",", ";", "\t", " ", `"`, `\`, "#", "# ", "1", "2020", "a", "-", "Total", "```", "sep=", "\xff", "$", "(", "1/2/24"})

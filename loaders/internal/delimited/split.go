@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"vitrine/loaders/internal/content"
 )
 
 // dialect is how records are written. A space as the delimiter stands for any run of spaces and tabs.
@@ -154,14 +156,15 @@ func (s *splitter) fieldEnd(text string, at int) int {
 }
 
 // closing is closingQuote for the field that opens at a place. Its quote is stray if it is never closed, or if it would take in
-// a line end or a tab, up to a quote that ends no field. That is an error, except among tabs, where most writers quote nothing.
+// a line end, up to a quote that ends no field. That is an error. Among tabs, where most writers quote nothing, it is text, on one line too.
 func (s *splitter) closing(opening int) (at int, stray bool) {
 	at = s.closingQuote(s.text, opening+1)
 	after := at + 1
 	for after < len(s.text) && !s.stops[s.text[after]] && s.isPadding(s.text[after]) {
 		after++
 	}
-	return at, at == len(s.text) || after < len(s.text) && !s.stops[s.text[after]] && strings.ContainsAny(s.text[opening:at], "\t\r\n")
+	inField := after < len(s.text) && !s.stops[s.text[after]]
+	return at, at == len(s.text) || inField && (s.delimiter == '\t' || strings.ContainsAny(s.text[opening:at], "\r\n"))
 }
 
 // closingQuote returns where the quoted text that starts at a place ends, or the length of text.
@@ -214,7 +217,7 @@ func (d dialect) wholeRecords(text string) int {
 			continue
 		}
 		closing, stray := s.closing(opening)
-		if stray && d.delimiter == '\t' && closing < len(text) {
+		if stray && d.delimiter == '\t' && (closing < len(text) || closing-opening > content.LongestRecord/2) { // blocks double, up to that limit
 			at = opening + 1
 			continue
 		}
