@@ -42,6 +42,7 @@ func newCompositor() (_ *compositor, err error) {
 	if err := prepareGL(); err != nil {
 		return nil, fmt.Errorf("loading OpenGL: %w", err)
 	}
+	keepFreedMemory()
 	c := &compositor{brush: newBrush()}
 	var vertexArray uint32
 	gl.GenVertexArrays(1, &vertexArray)
