@@ -131,12 +131,13 @@ func ReadAs[T any](r Range) ([]T, error) {
 
 // Fill sets every 32-bit word of the range, whose offset is a multiple of four.
 func (r Range) Fill(word uint32) error {
-	if r.isLarge() && r.buffer.size <= r.buffer.dev.Limits.BufferBytes {
+	// NVIDIA's driver lets a later Write overtake glClearBufferSubData, which then wipes it out.
+	if dev := r.buffer.dev; !dev.Info.Software && r.buffer.size <= dev.Limits.BufferBytes {
 		return r.buffer.fillByShader(r.offset/4, Groups(r.size, 4), word)
 	}
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, r.buffer.id)
 	gl.ClearBufferSubData(gl.COPY_WRITE_BUFFER, gl.R32UI, r.offset, (r.size+3)&^3, gl.RED_INTEGER, gl.UNSIGNED_INT, gl.Ptr(&word))
-	return check("filling a buffer")
+	return r.buffer.dev.Finish()
 }
 
 // CopyTo copies the range to the start of another, on the GPU.

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"vitrine/engine"
+	"vitrine/engine/data"
 	"vitrine/engine/enginetest"
 )
 
@@ -192,4 +193,17 @@ func TestWorkerReplacesAndInterleaves(t *testing.T) {
 	expect("long cancelled")
 	expect("fresh")
 	expect("newer")
+}
+
+func TestAWriteComesAfterAnEarlierFill(t *testing.T) {
+	dev := enginetest.Device(t)
+	buffer := must(engine.NewBufferOf(dev, make([]uint32, 64)))
+	for word := range uint32(20) {
+		if err := errors.Join(buffer.Fill(word), buffer.Write(data.Bytes([]uint32{100 + word}))); err != nil {
+			t.Fatal(err)
+		}
+		if got := must(engine.ReadAs[uint32](buffer.Range)); got[0] != 100+word || got[63] != word {
+			t.Fatalf("round %d left %v", word, got)
+		}
+	}
 }
