@@ -10,6 +10,7 @@ import (
 	giofont "gioui.org/font"
 	"gioui.org/io/semantic"
 	"gioui.org/layout"
+	"gioui.org/op"
 	"gioui.org/op/clip"
 	"gioui.org/op/paint"
 	"gioui.org/text"
@@ -21,10 +22,11 @@ import (
 // stamp is a line of text as a picture. Gio fills every glyph's outline anew in each frame,
 // which without a GPU is a third of drawing the window.
 type stamp struct {
-	dims    layout.Dimensions // zero for text that needs Gio: to be shaped, or set in the system's fonts
-	place   image.Rectangle
-	picture paint.ImageOp
-	frame   int // the last that showed it
+	dims   layout.Dimensions
+	place  image.Rectangle
+	sheet  *sheet      // nil for text that needs Gio: to be shaped, or set in the system's fonts
+	corner image.Point // on the sheet
+	frame  int         // the last that showed it
 }
 
 type stampLook struct {
@@ -39,10 +41,14 @@ func (l Label) stamped(gtx layout.Context) (layout.Dimensions, bool) {
 	look := stampLook{l.text, l.font, gtx.Sp(l.size), l.color}
 	s := l.th.stamps[look]
 	if s == nil {
-		s = look.stamp()
+		width := min(gtx.Dp(512), 4096) // an export may have any scale
+		s = l.th.newStamp(look, image.Rect(0, 0, width, width/2))
 		l.th.stamps[look] = s
 	}
-	if s.frame = l.th.frame; s.dims.Size.X == 0 || gtx.Constraints.Max.X < s.dims.Size.X {
+	if s.sheet != nil && s.frame != l.th.frame {
+		s.sheet.shown += area(s.place)
+	}
+	if s.frame = l.th.frame; s.sheet == nil || gtx.Constraints.Max.X < s.dims.Size.X {
 		return layout.Dimensions{}, false
 	}
 	size, place := gtx.Constraints.Constrain(s.dims.Size), s.place
@@ -50,13 +56,15 @@ func (l Label) stamped(gtx layout.Context) (layout.Dimensions, bool) {
 	if l.align == text.End {
 		place = place.Add(image.Pt(spare.X, 0))
 	}
-	defer clip.Rect{Min: place.Min, Max: image.Pt(place.Max.X, min(place.Max.Y, gtx.Constraints.Max.Y))}.Push(gtx.Ops).Pop()
+	defer clip.Rect{Min: place.Min, Max: image.Pt(place.Max.X, max(min(place.Max.Y, gtx.Constraints.Max.Y), place.Min.Y))}.Push(gtx.Ops).Pop()
 	semantic.LabelOp(l.text).Add(gtx.Ops)
-	Picture(gtx, place, s.picture)
+	defer op.Offset(place.Min.Sub(s.corner)).Push(gtx.Ops).Pop()
+	s.sheet.picture.Add(gtx.Ops)
+	paint.PaintOp{}.Add(gtx.Ops)
 	return layout.Dimensions{Size: size, Baseline: s.dims.Baseline + spare.Y}, true
 }
 
-func (look stampLook) stamp() *stamp {
+func (th *Theme) newStamp(look stampLook, sheetBounds image.Rectangle) *stamp {
 	const longest = 120 // bytes; more would seldom fit
 	face, err := opentype.NewFace(outlines()[look.font], &opentype.FaceOptions{Size: float64(look.pixels), DPI: 72})
 	if err != nil || len(look.text) > longest || strings.ContainsFunc(look.text, func(r rune) bool {
@@ -70,9 +78,18 @@ func (look stampLook) stamp() *stamp {
 	ink, advance := pen.BoundString(look.text)
 	dims := layout.Dimensions{Size: image.Pt(advance.Ceil(), ascent+descent), Baseline: descent}
 	cover := image.NewAlpha(image.Rect(ink.Min.X.Floor(), ink.Min.Y.Floor(), ink.Max.X.Ceil(), ink.Max.Y.Ceil()))
+	if cover.Rect.Empty() || !cover.Rect.Size().In(sheetBounds) {
+		return &stamp{}
+	}
 	pen.Dst = cover
 	pen.DrawString(look.text)
-	return &stamp{dims: dims, place: cover.Rect, picture: crisp(inked(cover, look.color))}
+	picture := inked(cover, look.color)
+	corner, fits := th.sheet.add(picture, th.frame)
+	if !fits {
+		th.sheet = &sheet{pixels: image.NewRGBA(sheetBounds)}
+		corner, _ = th.sheet.add(picture, th.frame)
+	}
+	return &stamp{dims: dims, place: cover.Rect, sheet: th.sheet, corner: corner}
 }
 
 // kerned makes up for opentype's faces, which kern at every size by the distances of one.

@@ -1,7 +1,9 @@
 package theme
 
 import (
+	"fmt"
 	"image"
+	"slices"
 	"testing"
 
 	"gioui.org/layout"
@@ -27,5 +29,31 @@ func TestAStampTakesTheRoomOfGiosText(t *testing.T) {
 	th.Begin(Input{})
 	if th.Begin(Input{}); len(th.stamps) > 0 {
 		t.Errorf("%d stamps outlast a frame without them", len(th.stamps))
+	}
+}
+
+func TestStampsShareFewSheetsAsLabelsComeAndGo(t *testing.T) {
+	th := New()
+	for frame := range 100 {
+		th.Begin(Input{})
+		gtx := layout.Context{Ops: new(op.Ops), Constraints: layout.Constraints{Max: image.Pt(400, 20)}}
+		for i := range 20 + frame {
+			if i < 20 {
+				th.Label(fmt.Sprint("a label that passes ", frame, i)).Layout(gtx)
+			} else {
+				th.Label(fmt.Sprint("stays ", i)).Layout(gtx)
+			}
+		}
+		taken := map[*sheet][]image.Rectangle{}
+		for look, s := range th.stamps {
+			place := s.place.Sub(s.place.Min).Add(s.corner)
+			if !place.In(s.sheet.pixels.Rect) || slices.ContainsFunc(taken[s.sheet], place.Overlaps) {
+				t.Fatalf("%q has no room of its own at %v", look.text, place)
+			}
+			taken[s.sheet] = append(taken[s.sheet], place)
+		}
+		if len(taken) > 4 {
+			t.Fatalf("frame %d has %d sheets", frame, len(taken))
+		}
 	}
 }

@@ -7,7 +7,6 @@ package theme
 import (
 	"image"
 	"image/color"
-	"maps"
 
 	"gioui.org/f32"
 	"gioui.org/text"
@@ -91,6 +90,7 @@ type Theme struct {
 
 	icons                    map[iconLook]*widget.Icon
 	stamps                   map[stampLook]*stamp
+	sheet                    *sheet // that new stamps go on
 	keysTaken, keysWereTaken bool
 	frame                    int
 }
@@ -102,7 +102,7 @@ func New() *Theme {
 
 // Begin starts a frame.
 func (th *Theme) Begin(input Input) {
-	maps.DeleteFunc(th.stamps, func(_ stampLook, s *stamp) bool { return s.frame != th.frame })
+	th.dropStamps()
 	th.frame++
 	th.Input = input
 	th.keysWereTaken, th.keysTaken = th.keysTaken, false

@@ -37,7 +37,8 @@ func TestAScanDroppedOnARealWindow(t *testing.T) {
 		t.Skip("mricron-data is not installed; `make test` installs it")
 	}
 	desktop := desktoptest.Start(t)
-	cmd, printed := program(t, []string{"DISPLAY=" + desktop.Display})
+	// glibc is to unmap what it can at once, so that a driver's reading of freed memory shows.
+	cmd, printed := program(t, []string{"DISPLAY=" + desktop.Display, "MALLOC_TRIM_THRESHOLD_=0", "MALLOC_TOP_PAD_=0"})
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
