@@ -32,7 +32,7 @@ type Viewport[Scene comparable, Note any] struct {
 	front     *sheet
 	spare     []*sheet
 	playing   bool
-	ahead     int            // steps of playing that have been asked for
+	ahead     lookahead
 	arrived   parallel.Inbox // takes in the outcomes of jobs
 }
 
@@ -82,7 +82,7 @@ func (v *Viewport[Scene, Note]) Layout(gtx layout.Context, env *Env, r image.Rec
 	}
 	switch due := v.changedAt.Add(rest); {
 	case v.asked.scene != scene || v.asked.size != r.Size() || v.playing:
-		v.changedAt, v.playing, v.ahead = gtx.Now, false, 0
+		v.changedAt, v.playing = gtx.Now, false
 		first := draft
 		if !env.Interactive() {
 			first = exact
@@ -129,7 +129,7 @@ func (v *Viewport[Scene, Note]) askAhead(env *Env, req request[Scene], steps int
 		paint = v.Draft
 	}
 	v.asked, v.answered, v.shown.Exact = req, false, false
-	back, painted, playing := v.takeSheet(env), Shown[Scene, Note]{Scene: req.scene, Have: true}, v.playing
+	back, painted, playing, course := v.takeSheet(env), Shown[Scene, Note]{Scene: req.scene, Have: true}, v.playing, v.ahead.course
 	env.GPU().Submit(env.Ctx, engine.Job{
 		Key:    [2]any{v, steps},
 		Urgent: urgent,
@@ -149,6 +149,9 @@ func (v *Viewport[Scene, Note]) askAhead(env *Env, req request[Scene], steps int
 		},
 		Done: func(err error) {
 			v.arrived.Put(func() {
+				if err == nil && steps > 0 && course != v.ahead.course {
+					err = context.Canceled
+				}
 				if err == nil && urgent {
 					v.learn(env, painted.Took, float64(size.Y)/float64(req.size.Y))
 				}

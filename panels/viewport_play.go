@@ -12,9 +12,17 @@ import (
 // Waking the engine costs the processor more than a picture does, so it makes those of several steps at once.
 // Their pixels are bounded, or the GPU would keep the window's own frame waiting.
 const (
-	mostAhead                           = 4
+	mostAhead                           = 8
 	pixelsAheadGPU, pixelsAheadSoftware = 8_000_000, 400_000
 )
+
+// lookahead is the pictures that have been asked for, for steps to come.
+type lookahead struct {
+	left    int
+	last    time.Time // of the last scene
+	steered bool      // the scene has left the course that they are of
+	course  int       // counts such changes
+}
 
 // Play is Layout for a scene that moves with time. The host asks for its pictures between layouts,
 // which then need be no more frequent than the controls change. Each is shown a step after its time.
@@ -22,25 +30,30 @@ func (v *Viewport[Scene, Note]) Play(gtx layout.Context, env *Env, r image.Recta
 	if r.Empty() || !env.Interactive() {
 		return v.Layout(gtx, env, r, sceneAt(gtx.Now))
 	}
-	v.playing = true
 	env.Unfinished()
 	period, pixelsAhead := time.Second/60, pixelsAheadGPU
 	if env.GPU().Info().Software {
 		period, pixelsAhead = 2*period, pixelsAheadSoftware
 	}
-	steps := 1 // after a layout, as the user may be steering
+	ahead := &v.ahead
+	ahead.steered = ahead.steered || !v.playing || sceneAt(ahead.last) != v.asked.scene || v.asked.size != r.Size()
+	v.playing = true
 	next := func(now time.Time) host.Image {
-		if v.ahead--; v.ahead > 0 {
-			v.arrived.RunFirst(1)
+		v.arrived.RunFirst(1)
+		steps := min(max(pixelsAhead/(r.Dx()*r.Dy()), 1), mostAhead)
+		if ahead.left--; ahead.steered {
+			steps, ahead.steered = 1, false
+			ahead.course++
+		} else if ahead.left > 0 {
 			return v.image()
 		}
 		v.arrived.Run()
 		for step := range steps {
-			if scene := sceneAt(now.Add(time.Duration(step) * period)); v.asked.scene != scene || v.asked.size != r.Size() {
+			ahead.left, ahead.last = step+1, now.Add(time.Duration(step)*period)
+			if scene := sceneAt(ahead.last); v.asked.scene != scene || v.asked.size != r.Size() {
 				v.askAhead(env, request[Scene]{scene, r.Size(), draft}, step)
 			}
 		}
-		v.ahead, steps = steps, min(max(pixelsAhead/(r.Dx()*r.Dy()), 1), mostAhead)
 		return v.image()
 	}
 	frame := env.Frame()

@@ -81,8 +81,8 @@ func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
 	gl.Disable(gl.FRAMEBUFFER_SRGB) // the background and the pictures are encoded already
 	background := components(frame.Background)
 	gl.ClearBufferfv(gl.COLOR, 0, &background[0])
-	c.underlay(frame, false)
 	target, moving := c.target, frame.period() > 0
+	c.brush.still(frame, moving)
 	if moving {
 		c.overlay.clear(size)
 		target = c.overlay.target
@@ -92,7 +92,8 @@ func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
 	}
 	if moving {
 		gl.BindFramebuffer(gl.FRAMEBUFFER, c.target)
-		c.brush.cover(&c.overlay, image.Rectangle{Max: size})
+		c.brush.cover(&c.overlay)
+		c.brush.move(frame)
 	}
 	return c.submit()
 }
@@ -101,23 +102,8 @@ func (c *compositor) draw(size image.Point, frame *Frame, ops *op.Ops) error {
 func (c *compositor) redrawMoving(frame *Frame) error {
 	c.await()
 	gl.BindFramebuffer(gl.FRAMEBUFFER, c.target)
-	c.brush.cover(&c.overlay, c.underlay(frame, true)...)
+	c.brush.move(frame)
 	return c.submit()
-}
-
-// underlay draws what lies under the interface, and returns where.
-func (c *compositor) underlay(frame *Frame, onlyMoving bool) (places []image.Rectangle) {
-	for _, track := range frame.Tracks {
-		c.brush.track(track)
-		places = append(places, track.Place)
-	}
-	for _, picture := range frame.Pictures {
-		if picture.Texture != 0 && (picture.Next != nil || !onlyMoving) {
-			c.brush.picture(picture)
-			places = append(places, picture.Place)
-		}
-	}
-	return places
 }
 
 func (c *compositor) submit() error {

@@ -31,7 +31,7 @@ type player struct {
 type frameClock struct{ last time.Time }
 
 // layoutPeriod is how often the controls follow a moving picture. Quicker digits cannot be read.
-const layoutPeriod = time.Second / 3
+const layoutPeriod = time.Second / 2
 
 // since returns the milliseconds from the last tick to a time.
 func (c *frameClock) since(now time.Time) float64 {

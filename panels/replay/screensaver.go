@@ -82,7 +82,7 @@ func (t *tour) lensAt(elapsed float64) lens {
 			t.from = shot{middleOf(t.events.Bounds), 1}
 		}
 	}
-	share := min(math.Mod(elapsed, shotTime)/glideTime, 1)
+	share := min(max(elapsed-float64(t.shots-1)*shotTime, 0)/glideTime, 1) // a picture made ahead may have begun the next shot
 	share = share * share * share * (share*(6*share-15) + 10) // it starts and stops without a jolt
 	from, to := t.lensOf(t.from), t.lensOf(t.to)
 	// Moving the edges evenly keeps each picture between the two on the canvas.
