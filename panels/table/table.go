@@ -140,7 +140,9 @@ func (p *panel) layoutStatus(gtx layout.Context, r image.Rectangle, listing tabl
 			left += fmt.Sprintf("  ·  nested columns left out: %q", omitted)
 		}
 	}
-	if listing.Err != nil || p.view.Fault != nil {
+	if listing.Err != nil && !listing.Have {
+		left = "The query has a fault"
+	} else if listing.Err != nil || p.view.Fault != nil {
 		right = "The query has a fault; this is its last result"
 	} else if size := p.selected().Size(); size.X*size.Y > 1 {
 		right = fmt.Sprintf("%s × %d cells selected", format.Count(size.Y), size.X)

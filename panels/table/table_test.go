@@ -49,3 +49,16 @@ func TestScrollSortResizeCopyAndExport(t *testing.T) {
 		t.Errorf("exported %.60q", written)
 	}
 }
+
+func TestAQueryThatLostItsColumnIsNotSaidToRun(t *testing.T) {
+	path := apptest.WriteFile(t, "t.csv", "a,b\nx,1\ny,2\n")
+	u := apptest.Start(t, path)
+	u.TypeSQL("SELECT b FROM t")
+	if err := os.WriteFile(path, []byte("a,c\nx,1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	u.WaitUntil("the file is reloaded", func() bool { return u.Sees("there is no column b") })
+	if u.Wait(); u.Sees("Running…") {
+		t.Error(u.Texts())
+	}
+}
