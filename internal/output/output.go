@@ -19,12 +19,26 @@ import (
 // Write has write fill a temporary file, and renames that to path if all went well.
 func Write(path string, write func(io.Writer) error) error {
 	return Replace(path, func(file *os.File) error {
-		buffered := bufio.NewWriterSize(file, 1<<20)
+		buffered := bufio.NewWriterSize(&eagerFile{file: file}, 1<<20)
 		if err := write(buffered); err != nil {
 			return err
 		}
 		return buffered.Flush()
 	})
+}
+
+// eagerFile has the disk begin on a large file while the rest is made, so that little is left for the final sync.
+type eagerFile struct {
+	file    *os.File
+	waiting int
+}
+
+func (f *eagerFile) Write(p []byte) (int, error) {
+	if f.waiting += len(p); f.waiting > 32<<20 {
+		f.waiting = 0
+		_ = unix.SyncFileRange(int(f.file.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WRITE) // the final sync reports any failure
+	}
+	return f.file.Write(p)
 }
 
 // Replace is Write for a writer that needs the temporary file itself, to seek in it or to pass on its name.
