@@ -126,6 +126,11 @@ func recordsIn(outer []member, opts loaders.Options) ([]byte, error) {
 	}
 	switch {
 	case len(lists) == 1 && opts.Array == "":
+		if len(outer) > 1 {
+			if records, err := fromColumns(outer); err == nil { // the list is one of several columns, all as long
+				return records, nil
+			}
+		}
 		return lists[0].value, nil
 	case len(lists) > 0:
 		choice := &loaders.ChoiceError{Cause: "it holds several lists of records", Option: "array"}

@@ -60,6 +60,7 @@ func TestJSONValues(t *testing.T) {
 		`[{"a": NaN, "b": -Infinity, "c": "NaN, I,]", "d": [NaN, 1],}, {"a": 1.5, "b": 1e2},]`: "a:float64=NaN|1.5 b:float64=-Infinity|100 c:text=NaN, I,]|~ d:float64[2]=[NaN, 1]|~",
 		`[{"a": 1.234, "b": 1.234, "c": 2}, {"a": "1,5", "b": "2.345", "c": "0,5"}]`:           "a:text=1.234|1,5 b:float64=1.234|2.345 c:float64=2|0.5",
 		`{"data": [{"a": NaN}, {"a": 2}]}`:                                                     "a:float64=NaN|2",
+		`{"id": [1, 2], "m": [{"a": 3}, {"a": 4}]}`:                                            `id:int64=1|2 m:text={"a":3}|{"a":4}`,
 		`[{"a": 18446744073709551615, "b": "", "c": "", "d": null}, null, {"b": 2}]`:           "a:uint64=18446744073709551615|~|~ b:int64=~|~|2 c:text=|~|~ d:text=~|~|~",
 		`[{"a": [1, 2, 3], "b": [1, 2], "c": "[1,2]", "d": [9007199254740993, 1]}, {"b": []}]`: "a:float64[3]=[1, 2, 3]|~ b:text=[1,2]|[] c:text=[1,2]|~ d:text=[9007199254740993,1]|~",
 		`[{"a": "\ud83d\ude00\n\ud800", "A": 1, "": true}]`:                                    "a:text=\U0001F600\n\ufffd A_1:int64=1 column3:bool=true",
