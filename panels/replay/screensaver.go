@@ -83,7 +83,7 @@ func (t *tour) lensAt(elapsed float64) lens {
 		}
 	}
 	share := min(max(elapsed-float64(t.shots-1)*shotTime, 0)/glideTime, 1) // a picture made ahead may have begun the next shot
-	share = share * share * share * (share*(6*share-15) + 10) // it starts and stops without a jolt
+	share = share * share * share * (share*(6*share-15) + 10)              // it starts and stops without a jolt
 	from, to := t.lensOf(t.from), t.lensOf(t.to)
 	// Moving the edges evenly keeps each picture between the two on the canvas.
 	l := lens{bounds: t.bounds, scale: 1 / ((1-share)/from.scale + share/to.scale)}
