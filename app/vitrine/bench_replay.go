@@ -20,11 +20,11 @@ func init() {
 
 func onCanvas(workload func(context.Context, *bench, *replay.Log, *replay.Canvas) error) func(context.Context, *bench) error {
 	return func(ctx context.Context, b *bench) error {
-		events, err := loaders.Open(ctx, loaders.Options{As: data.KindEvents}, filepath.Join(b.dir, "events.parquet"))
+		events, err := loaders.OpenAs[*data.Events](ctx, loaders.Options{}, filepath.Join(b.dir, "events.parquet"))
 		if err != nil {
 			return err
 		}
-		log, err := replay.Upload(ctx, b.dev, events.(*data.Events))
+		log, err := replay.Upload(ctx, b.dev, events)
 		if err != nil {
 			return err
 		}

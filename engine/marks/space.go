@@ -50,7 +50,7 @@ func (c *Canvas) Release() { c.densities.Release() }
 // Draw fills a target with a scene. Rows add up as densities, so their order does not matter, and the exposure
 // follows the mean density, so that a hundred rows and a million both show.
 func (c *Canvas) Draw(ctx context.Context, dev *engine.Device, target *engine.Target, scene Scene) error {
-	unlit, size := scene, image.Pt(target.Width, target.Height)
+	unlit, size := scene, target.Size()
 	if unlit.Lit = nil; scene.Most > 0 && c.unlit.Most == 0 {
 		unlit.Most = 0 // a draft may show all the rows
 	}

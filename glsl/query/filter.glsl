@@ -76,7 +76,7 @@ void main() {
     if (thread < RUNS) words[TILE_WORDS + thread] = accumulate(thread * RUNS);
     barrier();
     uint tile = (first + start) / TILE_ROWS, word = tile * TILE_WORDS + thread;
-    if (thread == 0u) selection[tilesAt() + tile] = accumulate(TILE_WORDS + thread);
+    if (thread == 0u) selection[tilesAt() + tile] = accumulate(TILE_WORDS + thread); // a constant would be unrolled, and compile slower
     barrier();
     if (thread >= TILE_WORDS) return;
     selection[word] = bits;

@@ -52,12 +52,11 @@ func (c *collection) readParquet(ctx context.Context, part int, src *loaders.Sou
 }
 
 func (c *collection) readTable(ctx context.Context, part int, src *loaders.Source, opts loaders.Options) error {
-	opts.As, opts.Columns = data.KindTable, nil
-	dataset, err := loaders.Open(ctx, opts, src.Path)
+	opts.Columns = nil
+	table, err := loaders.OpenAs[*data.Table](ctx, opts, src.Path)
 	if err != nil {
 		return errors.Unwrap(err) // the path is added again
 	}
-	table := dataset.(*data.Table)
 	r, err := findRoles(table.Names())
 	if err != nil {
 		return err

@@ -3,13 +3,13 @@ package parquet
 import (
 	"context"
 	"encoding/binary"
-	"unsafe"
 
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
 
 	"vitrine/engine/data"
 	"vitrine/loaders/internal/columns"
+	"vitrine/loaders/internal/content"
 )
 
 // plainBatch keeps a batch's levels and values in the processor's cache.
@@ -78,7 +78,7 @@ func coded(reader *file.ByteArrayColumnChunkReader, dictionary *columns.Dictiona
 			return 0, 0, err
 		}
 		for i, text := range stored[:present] {
-			texts[i] = unsafe.String(unsafe.SliceData(text), len(text))
+			texts[i] = content.AsString(text)
 		}
 		return rows, present, dictionary.Code(codes[:present], columns.Cells{Texts: texts[:present], Shared: shared}, columns.Legible)
 	}

@@ -3,13 +3,13 @@ package columns
 import (
 	"encoding/hex"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"vitrine/engine/data"
 	"vitrine/loaders"
+	"vitrine/loaders/internal/content"
 )
 
 // SameLayout pairs the column types with the Arrow types that store their values in the same way.
@@ -216,7 +216,7 @@ func (b *Builder) storeText(codes []uint32, values arrow.Array) error {
 	case interface{ Value(int) string }:
 		text = values.Value
 	case interface{ Value(int) []byte }:
-		text = func(i int) string { return unsafe.String(unsafe.SliceData(values.Value(i)), len(values.Value(i))) }
+		text = func(i int) string { return content.AsString(values.Value(i)) }
 	}
 	const batchRows = 1 << 14
 	texts, null := make([]string, min(len(codes), batchRows)), make([]bool, min(len(codes), batchRows))
