@@ -158,9 +158,9 @@ func describe(dataset data.Dataset, field data.Field) (name, value string) {
 	if ms, ok := field.Value.(int64); ok && strings.HasSuffix(field.Name, "_ms") {
 		return wordings[field.Name], time.UnixMilli(ms).UTC().Format(time.DateTime + " UTC")
 	} else if name, ok := wordings[field.Name]; ok {
-		return name, spell(field.Value, ", ")
+		return name, spell(field.Value, "; ")
 	}
-	return strings.ToUpper(field.Name[:1]) + strings.ReplaceAll(field.Name[1:], "_", " "), spell(field.Value, ", ")
+	return strings.ToUpper(field.Name[:1]) + strings.ReplaceAll(field.Name[1:], "_", " "), spell(field.Value, "; ")
 }
 
 func spell(value any, between string) string {
